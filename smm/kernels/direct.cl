@@ -2,8 +2,9 @@
  * loads its fragments straight from global memory. Warps never wait for each other. Those of a
  * group have neighbouring shares, so they find each other's A blocks in L1.
  *
- * M, N, K; THREADS in a group, GROUPS on a compute unit; the last panels of BATCH entries are
- * loaded before the first is used. */
+ * M, N, K; THREADS in a group, GROUPS on a compute unit. The first panels of BATCH entries are
+ * loaded before one is used; with AHEAD, even before the entries in front of them are added to C.
+ */
 #define TILE_M MIN(M, WARP_M)
 #define TILE_N MIN(N, WARP_N)
 #define TILES_M DIVIDE_UP(M, TILE_M)
@@ -15,6 +16,8 @@
 #define SWAPS(height, tile, fragment)                                                              \
   (FRAGMENT_K > 1 && (height)*ELEMENT_BYTES % 128 == 0 && (fragment)*ELEMENT_BYTES < 128 &&        \
    (tile) % (2 * (fragment)) == 0)
+#define SWAPS_A(lane) (SWAPS(M, TILE_M, FRAGMENT_M) && tile_depth(lane) % 2)
+#define SWAPS_B(lane) (B_TRANSPOSED && SWAPS(N, TILE_N, FRAGMENT_N) && tile_depth(lane) % 2)
 
 /* One step's `count` fragments of a tile. `place` is the lane's within a fragment, and `spacing`
  * that of two places in memory. Lanes past the tile's edge repeat its last place, which only spoils
@@ -22,37 +25,71 @@
  * a constant. */
 C_ACC_FUNCTION void load_fragments(element *to, int count, int size, int edge,
                                    C_ACC_GLOBAL const element *from, int own, int place,
-                                   int spacing, bool is_swapped, bool is_inside) {
+                                   int spacing, bool is_swapped) {
   UNROLL
   for (int i = 0; i < count; ++i) {
     const int first = i * size, shift = is_swapped ? (i % 2 ? -size : size) : 0;
     const int mine = first + size <= edge ? place + shift : MIN(place, edge - 1 - first);
-    const element value = (from + (own + mine * spacing))[first * spacing];
-    to[i] = is_inside ? value : element_zero();
-  }
-  UNROLL
-  for (int i = 0; i + 1 < count && (i + 2) * size <= edge; i += 2) {
-    const element left = to[i], right = to[i + 1];
-    to[i] = is_swapped ? right : left;
-    to[i + 1] = is_swapped ? left : right;
+    to[i] = (from + (own + mine * spacing))[first * spacing];
   }
 }
 
-/* Loads `width` columns of A and rows of B. */
+/* Loads `width` columns of A and rows of B, from `start` on. Lanes past them repeat the last. */
 C_ACC_FUNCTION void load_panel(fragments *panel, C_ACC_GLOBAL const element *a,
-                               C_ACC_GLOBAL const element *b, int width, int lane) {
-  const int wanted = tile_depth(lane);
+                               C_ACC_GLOBAL const element *b, int start, int width, int lane) {
+  a += start * M;
+  b += B_INDEX(start, 0, N, K);
+  UNROLL
+  for (int s = 0; s < DEPTH; ++s) {
+    const int k = s * FRAGMENT_K, wanted = tile_depth(lane);
+    if (k >= width) continue;
+    const int depth = k + FRAGMENT_K <= width ? wanted : MIN(wanted, width - 1 - k);
+    load_fragments(panel[s].a, ROWS, FRAGMENT_M, TILE_M, a + k * M, depth * M, tile_a_row(lane), 1,
+                   SWAPS_A(lane));
+    load_fragments(panel[s].b, COLUMNS, FRAGMENT_N, TILE_N, b + B_INDEX(k, 0, N, K),
+                   B_INDEX(depth, 0, N, K), tile_b_column(lane), B_INDEX(0, 1, N, K),
+                   SWAPS_B(lane));
+  }
+}
+
+C_ACC_FUNCTION void mend_fragments(element *loaded, int count, int size, int edge, bool is_swapped,
+                                   bool is_inside) {
+  UNROLL
+  for (int i = 0; i < count; ++i) loaded[i] = is_inside ? loaded[i] : element_zero();
+  UNROLL
+  for (int i = 0; i + 1 < count && (i + 2) * size <= edge; i += 2) {
+    const element left = loaded[i], right = loaded[i + 1];
+    loaded[i] = is_swapped ? right : left;
+    loaded[i + 1] = is_swapped ? left : right;
+  }
+}
+
+/* Only now are the swaps undone and the repeats cleared, since that waits for the loads. */
+C_ACC_FUNCTION void use_panel(sums *piece, fragments *panel, int width, int lane) {
   UNROLL
   for (int s = 0; s < DEPTH; ++s) {
     const int k = s * FRAGMENT_K;
     if (k >= width) continue;
-    const int depth = k + FRAGMENT_K <= width ? wanted : MIN(wanted, width - 1 - k);
-    load_fragments(panel[s].a, ROWS, FRAGMENT_M, TILE_M, a + k * M, depth * M, tile_a_row(lane), 1,
-                   SWAPS(M, TILE_M, FRAGMENT_M) && wanted % 2, depth == wanted);
-    load_fragments(panel[s].b, COLUMNS, FRAGMENT_N, TILE_N, b + B_INDEX(k, 0, N, K),
-                   B_INDEX(depth, 0, N, K), tile_b_column(lane), B_INDEX(0, 1, N, K),
-                   B_TRANSPOSED && SWAPS(N, TILE_N, FRAGMENT_N) && wanted % 2, depth == wanted);
+    const bool is_inside = k + FRAGMENT_K <= width || k + tile_depth(lane) < width;
+    mend_fragments(panel[s].a, ROWS, FRAGMENT_M, TILE_M, SWAPS_A(lane), is_inside);
+    mend_fragments(panel[s].b, COLUMNS, FRAGMENT_N, TILE_N, SWAPS_B(lane), is_inside);
   }
+  multiply_panel(piece, panel, width, WARP_M, WARP_N);
+}
+
+/* `panel` holds the entry's first. */
+C_ACC_FUNCTION void multiply_entry(sums *piece, fragments *panel, C_ACC_GLOBAL const element *a,
+                                   C_ACC_GLOBAL const element *b, int lane) {
+  NO_UNROLL
+  for (int k = PANEL; k < LAST_PANEL; k += PANEL) {
+    use_panel(piece, panel, PANEL, lane);
+    load_panel(panel, a, b, k, PANEL, lane);
+  }
+  if (LAST_PANEL > 0) {
+    use_panel(piece, panel, PANEL, lane);
+    load_panel(panel, a, b, LAST_PANEL, K - LAST_PANEL, lane);
+  }
+  use_panel(piece, panel, K - LAST_PANEL, lane);
 }
 
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
@@ -81,8 +118,12 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
   sums piece;
   sums_clear(&piece);
   entry next[BATCH];
+  fragments panels[BATCH][DEPTH];
   UNROLL
-  for (int e = 0; e < BATCH; ++e) next[e] = share_entry(mine, mine.first + e);
+  for (int e = 0; e < BATCH; ++e) {
+    next[e] = share_entry(mine, mine.first + e);
+    if (AHEAD) load_panel(panels[e], a + next[e].a, b + next[e].b, 0, MIN(K, PANEL), lane);
+  }
 
   NO_UNROLL
   for (int at = mine.first; at < mine.end; at += BATCH) {
@@ -91,23 +132,13 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
     for (int e = 0; e < BATCH; ++e) {
       now[e] = next[e];
       next[e] = share_entry(mine, at + BATCH + e);
+      if (!AHEAD) load_panel(panels[e], a + now[e].a, b + now[e].b, 0, MIN(K, PANEL), lane);
     }
-
-    fragments panels[BATCH][DEPTH];
-    NO_UNROLL
-    for (int k = 0; k < LAST_PANEL; k += PANEL) { /* only with a BATCH of 1 */
-      load_panel(panels[0], a + now[0].a + k * M, b + now[0].b + B_INDEX(k, 0, N, K), PANEL, lane);
-      multiply_panel(&piece, panels[0], PANEL, WARP_M, WARP_N);
-    }
-    UNROLL
-    for (int e = 0; e < BATCH; ++e)
-      load_panel(panels[e], a + now[e].a + LAST_PANEL * M,
-                 b + now[e].b + B_INDEX(LAST_PANEL, 0, N, K), K - LAST_PANEL, lane);
-
     UNROLL
     for (int e = 0; e < BATCH; ++e) {
       if (at + e >= mine.end) continue;
-      multiply_panel(&piece, panels[e], K - LAST_PANEL, WARP_M, WARP_N);
+      multiply_entry(&piece, panels[e], a + now[e].a, b + now[e].b, lane);
+      if (AHEAD) load_panel(panels[e], a + next[e].a, b + next[e].b, 0, MIN(K, PANEL), lane);
       const offset next_c = e + 1 < BATCH ? now[(e + 1) % BATCH].c : next[0].c;
       if (next_c == now[e].c && at + e + 1 < mine.end) continue;
       sums_flush(&piece, alpha, c + now[e].c, wanted, lane, scratch);

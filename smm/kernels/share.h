@@ -1,4 +1,4 @@
-/* How the work on a stack is divided. MIXED, DETERMINISTIC, B_TRANSPOSED. */
+/* How the work on a stack is divided. MIXED, DETERMINISTIC, B_TRANSPOSED, REACH. */
 typedef struct {
 #if MIXED
   offset m, n, k;
@@ -35,8 +35,19 @@ C_ACC_FUNCTION int next_run(C_ACC_GLOBAL const entry *entries, int count, int at
   return at;
 }
 
-/* A deterministic stack is sorted by C, and each run goes whole to the share that it starts in.
- * `sorted` is what order.cl wrote. */
+/* The same in any entries, if that is within REACH; else `at`. */
+C_ACC_FUNCTION int nearby_run(C_ACC_GLOBAL const entry *entries, int count, int at) {
+  if (at == 0 || at >= count) return at;
+  const offset before = entries[at - 1].c;
+  int found = at;
+  UNROLL
+  for (int i = REACH; i >= 0; --i)
+    if (entries[MIN(at + i, count - 1)].c != before) found = at + i;
+  return found;
+}
+
+/* A run that is cut adds to C twice, so a short one goes whole to the share that it starts in. In a
+ * deterministic stack, every run does. That is sorted by C: `sorted` is what order.cl wrote. */
 C_ACC_FUNCTION share share_at(C_ACC_GLOBAL const entry *entries, C_ACC_GLOBAL const entry *sorted,
                               work job, int index) {
   int first = share_start(job, index), end = MIN(share_start(job, index + 1), job.count);
@@ -46,6 +57,8 @@ C_ACC_FUNCTION share share_at(C_ACC_GLOBAL const entry *entries, C_ACC_GLOBAL co
   if (first > 0 && first < end && entries[first - 1].c == entries[end - 1].c) first = end;
   if (first < end)
     first = next_run(entries, job.count, first), end = next_run(entries, job.count, end);
+#elif REACH
+  first = nearby_run(entries, job.count, first), end = nearby_run(entries, job.count, end);
 #endif
   const share result = {entries, first, end};
   return result;

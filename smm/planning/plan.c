@@ -42,6 +42,7 @@ static const struct parameter parameters[] = {
     NUMBER(depth, FAST, 1, 32),
     NUMBER(warps, DIRECT | MIXED, 1, 32),
     NUMBER(batch, DIRECT, 1, 16),
+    NUMBER(ahead, DIRECT, 0, 1),
     NUMBER(gather, DIRECT | MIXED, 0, 16),
     NUMBER(overlap, DIRECT, 1, 8),
     NUMBER(teams, MIXED | PLAIN, 1, 64),
@@ -51,6 +52,7 @@ static const struct parameter parameters[] = {
     CHOICE(copy, STAGED, copies),
     NUMBER(groups, FAST | PLAIN, 1, 32),
     NUMBER(share, FAST | PLAIN, 1, 1 << 20),
+    NUMBER(reach, DIRECT | STAGED, 0, 16),
 };
 
 static int *member(struct plan *plan, const struct parameter *parameter) {

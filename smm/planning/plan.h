@@ -24,9 +24,11 @@ struct plan {
   int depth;         /* steps along k that are loaded together */
   int groups;        /* that share a compute unit */
   int share;         /* the most entries that a warp or group takes in one go */
+  int reach;         /* direct, staged: entries by which a share may move to keep a run whole */
   int warps;         /* direct, mixed: in a group */
   int gather;  /* direct, mixed: columns of fragments that pass through shared memory at once */
   int batch;   /* direct: entries that are loaded together */
+  int ahead;   /* direct: whether the next batch is loaded before C is updated */
   int overlap; /* direct: stacks that share the device when they follow each other */
   int teams;   /* mixed, plain: that take a share's tiles in turn */
   int warps_m, warps_n; /* staged: in a group */

@@ -28,8 +28,9 @@ static void write_element(FILE *text, const struct problem *problem,
   fputs(embedded_element_h, text);
 }
 
-static void write_share(FILE *text, const struct problem *problem,
+static void write_share(FILE *text, const struct problem *problem, int reach,
                         const struct geometry *geometry) {
+  define(text, "REACH", reach);
   define(text, "MIXED", format_is_mixed(problem->format));
   define(text, "DETERMINISTIC", problem->is_deterministic);
   define(text, "B_TRANSPOSED", problem->layout == C_SMM_B_TRANSPOSED);
@@ -81,7 +82,7 @@ struct algorithm {
 static struct algorithm write_multiply(FILE *text, const struct plan *plan,
                                        const struct problem *problem, const struct target *target,
                                        const struct geometry *geometry) {
-  write_share(text, problem, geometry);
+  write_share(text, problem, plan->reach, geometry);
   if (plan->family == FAMILY_PLAIN) return (struct algorithm){"smm_plain", embedded_plain_cl};
   write_warp(text, plan, target);
   if (plan->family != FAMILY_MIXED) write_shape(text, problem);
@@ -97,6 +98,7 @@ static struct algorithm write_multiply(FILE *text, const struct plan *plan,
     return (struct algorithm){"smm_mixed", embedded_mixed_cl};
   }
   define(text, "BATCH", plan->batch);
+  define(text, "AHEAD", plan->ahead);
   return (struct algorithm){"smm_direct", embedded_direct_cl};
 }
 
@@ -104,7 +106,7 @@ static struct algorithm write_other(FILE *text, const struct problem *problem,
                                     const struct target *target, const struct geometry *geometry) {
   switch (problem->operation) {
   case OPERATION_ORDER:
-    write_share(text, problem, geometry);
+    write_share(text, problem, 0, geometry);
     define(text, "INDEX_BITS", ORDER_INDEX_BITS);
     define(text, "GROUPS", ORDER_GROUPS);
     return (struct algorithm){"smm_order", embedded_order_cl};

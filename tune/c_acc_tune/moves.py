@@ -16,6 +16,7 @@ HOST_FAMILIES = ("libxsmm", "avx512", "loops")
 WARPS = (1, 2, 4, 8, 12, 16, 20, 24, 32)
 GROUPS = (1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32)
 SHARES = (2, 4, 8, 16, 32, 64, 1024)
+REACHES = (0, 3, 7)
 BATCHES = (1, 2, 3, 4, 6, 8)
 REGISTERS = 65536 // 32  # of a compute unit, for each lane
 SHARED_BYTES = 224 << 10
@@ -140,6 +141,8 @@ def _direct_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
     for warps in _beside(plan.number("warps"), WARPS):
         yield _loaded(plan, kind, warps)
     yield from _vary(plan, "overlap", (1, 2, 3, 4))
+    yield from _vary(plan, "ahead", (0, 1))
+    yield from _vary(plan, "reach", REACHES)
     if plan.word("tile") == "mma":
         yield from (plan.but(gather=g) for g in (0, 1, plan.number("columns")))
     yield from _vary(plan, "warps", WARPS)
@@ -150,7 +153,7 @@ def _direct_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
         yield plan.but(warps=plan.number("warps") // 2, groups=2 * plan.number("groups"))
     yield from _vary(plan, "groups", GROUPS)
     yield from _vary(plan, "share", SHARES)
-    yield from (plan.but(share=share) for share in (8, 16))
+    yield from (plan.but(share=share, reach=3) for share in (4, 12))  # for short runs
     yield from _vary(plan, "rows", _even_parts(extent.rows, 16))
     yield from _vary(plan, "columns", _even_parts(extent.columns, 16))
 
@@ -162,6 +165,7 @@ def _staged_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
     for stages in _beside(plan.number("stages"), (2, 3, 4)):
         yield _filled(plan.but(stages=stages), kind, plan.number("groups"))
     yield from _vary(plan, "depth", _even_parts(_extent(kind, plan.word("tile")).steps, 32))
+    yield from _vary(plan, "reach", REACHES)
     yield plan.but(copy="threads" if plan.word("copy") == "bulk" else "bulk")
     yield from _vary(plan, "groups", GROUPS)
 
