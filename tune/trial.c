@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 3, MAX_BATCH = 4096 };
-#define SAMPLE_SECONDS 0.001
+enum { MAX_BATCH = 4096 };
+#define SAMPLE_SECONDS 0.0008
 
 static const char usage[] =
     "usage: c_acc trial [OPTIONS] [WORKLOAD...]\n\n"
@@ -22,10 +22,13 @@ struct subject {
   struct workload workload;
   struct oracle *oracle;
   struct run *run;
+  int rounds[2]; /* of a sample, overlapped and apart; 0 until the first is taken */
+  char (*right_plans)[C_SMM_MAX_PLAN_BYTES];
+  size_t right_count;
 };
 
 struct candidate {
-  const struct subject *subject;
+  struct subject *subject;
   char asked[C_SMM_MAX_PLAN_BYTES], in_full[C_SMM_MAX_PLAN_BYTES], refusal[256];
 };
 
@@ -33,7 +36,7 @@ static const char *plan_of(const struct candidate *candidate) {
   return strcmp(candidate->asked, "default") == 0 ? NULL : candidate->asked;
 }
 
-static void parse_line(char *line, const struct subject *subjects, int subject_count,
+static void parse_line(char *line, struct subject *subjects, int subject_count,
                        struct candidate *candidate) {
   const char *number = strsep(&line, "\t");
   if (!line) die("expected a workload's number, a tab and a plan, but got \"%s\"", number);
@@ -43,7 +46,7 @@ static void parse_line(char *line, const struct subject *subjects, int subject_c
     die("a plan is longer than %d characters", C_SMM_MAX_PLAN_BYTES - 1);
 }
 
-static int read_batch(const struct subject *subjects, int subject_count, struct candidate *batch) {
+static int read_batch(struct subject *subjects, int subject_count, struct candidate *batch) {
   char line[2 * C_SMM_MAX_PLAN_BYTES];
   int count = 0;
   while (count < MAX_BATCH && fgets(line, sizeof line, stdin)) {
@@ -71,27 +74,40 @@ static bool has_same_kernel(const struct candidate *one, const struct candidate 
                 sizeof(struct shape)) == 0;
 }
 
-static double time_briefly(struct run *run) {
-  double samples[SAMPLES];
-  const int rounds = rounds_lasting(run, SAMPLE_SECONDS);
-  for (int i = 0; i < SAMPLES; ++i) samples[i] = measure_gflops(run, rounds);
-  return median(samples, SAMPLES);
+/* A check takes longer than a timing, so a plan that comes again is spared it. */
+static bool is_right(struct subject *subject, const char plan[C_SMM_MAX_PLAN_BYTES]) {
+  for (size_t i = 0; i < subject->right_count; ++i)
+    if (strcmp(subject->right_plans[i], plan) == 0) return true;
+  if (ours.check(subject->run, subject->oracle) != VERDICT_RIGHT) return false;
+  subject->right_plans =
+      resize(subject->right_plans, subject->right_count + 1, C_SMM_MAX_PLAN_BYTES);
+  memcpy(subject->right_plans[subject->right_count++], plan, C_SMM_MAX_PLAN_BYTES);
+  return true;
+}
+
+/* The better of two samples: a disturbance only ever slows one down. */
+static double time_briefly(struct subject *subject, bool is_apart) {
+  int *const rounds = &subject->rounds[is_apart];
+  ours_keep_apart(subject->run, is_apart);
+  if (!*rounds) *rounds = rounds_lasting(subject->run, SAMPLE_SECONDS);
+  const double first = measure_gflops(subject->run, *rounds),
+               second = measure_gflops(subject->run, *rounds);
+  ours_keep_apart(subject->run, subject->workload.is_apart);
+  return MAX(first, second);
 }
 
 static void answer(const struct candidate *candidate) {
-  const struct subject *subject = candidate->subject;
+  struct subject *subject = candidate->subject;
   ours_use_plan(subject->run, plan_of(candidate));
   if (*candidate->refusal) {
     printf("refused\t%s\n", candidate->refusal);
-  } else if (ours.check(subject->run, subject->oracle) != VERDICT_RIGHT) {
+  } else if (!is_right(subject, candidate->in_full)) {
     puts("wrong\tits result is wrong");
   } else {
-    const double gflops = time_briefly(subject->run);
-    ours_keep_apart(subject->run, true);
+    const double gflops = time_briefly(subject, subject->workload.is_apart);
     const bool may_differ = selected_device(NULL).language == C_ACC_LANGUAGE_CUDA;
     printf("ok\t%s\t%.6g\t%.6g\n", candidate->in_full, gflops,
-           may_differ ? time_briefly(subject->run) : gflops);
-    ours_keep_apart(subject->run, subject->workload.is_apart);
+           may_differ ? time_briefly(subject, true) : gflops);
   }
   fflush(stdout);
 }
@@ -136,6 +152,7 @@ int trial_command(int argc, char **argv) {
     ours.close(subjects[i].run);
     oracle_destroy(subjects[i].oracle);
     workload_free(&subjects[i].workload);
+    free(subjects[i].right_plans);
   }
   free(subjects);
   options_free(&options);

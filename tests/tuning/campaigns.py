@@ -27,7 +27,18 @@ class Campaigns(Case):
         output = self.tune("9,13", "5x6x7", *FAKE)
         triples = ["x".join(edges) for edges in itertools.product(("9", "13"), repeat=3)]
         self.assert_found_the_best("5x6x7", *triples)
-        self.assertRegex(output, r"\[9/9, \d+ of 36 s\] .*1.32x the heuristic")
+        self.assertRegex(output, r"\[9/9, \d+ of 18 s\] .*1.32x the heuristic")
+
+    def test_a_shape_first_tries_the_winner_of_its_kin(self):
+        output = self.tune("16x16x16,13x13x13,9x9x9", *AMPLE)
+        self.assertLess(output.index("9x9x9 double:"), output.index("13x13x13 double:"))
+
+        def first_candidate(wanted):
+            plans = (plan for _, shape, plan in self.timed() if shape == wanted)
+            return next(set(plan.split()) for plan in plans if "gather=0" not in plan)
+
+        self.assertLessEqual({"warps=16", "gather=1"}, first_candidate("13x13x13"))
+        self.assertNotIn("warps=16", first_candidate("9x9x9"))
 
     def test_a_gain_that_does_not_repeat_is_not_kept(self):
         self.assertIn("the heuristic stays", self.tune("13", *AMPLE, FAULT="noise"))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from . import TuneError, table
 from .contest import Contest, Outcome
-from .jobs import Group, Job, groups_of
+from .jobs import Group, Job, groups_of, leaders_first
 from .journal import Journal
 from .plan import HEURISTIC
 from .program import Program
@@ -80,10 +80,10 @@ class Campaign:
         entries = request.entries or (30000 if self._device.is_gpu else 2000)
         identity = (self._device[:3], request.jobs, request.workloads, entries, request.seed)
         self._journal = Journal(request.table, identity, rank)
-        mine = request.jobs[rank::size]
+        mine = leaders_first(request.jobs[rank::size])
         jobs = [job for job in mine if job.kind not in self._journal.finished]
         workers = len(self._programs)
-        budget = request.budget or SECONDS_A_SHAPE * len(jobs) / workers
+        budget = request.budget or SECONDS_A_SHAPE * sum(job.effort for job in jobs) / workers
         self._waiting = groups_of(
             jobs, request.workloads, entries, workers * max(1, budget / GROUP_SECONDS)
         )

@@ -86,7 +86,7 @@ def _tune(arguments: Sequence[str]) -> None:
         "--budget",
         type=_seconds,
         metavar="TIME",
-        help=f"such as 90s or 5m (default: {SECONDS_A_SHAPE:g} s a shape)",
+        help=f"such as 90s or 5m (default: up to {SECONDS_A_SHAPE:g} s a shape)",
     )
     add("--backend", metavar="NAME", help="as C_ACC_BACKEND")
     add("--devices", metavar="LIST", help="such as 0,1 or all (default: the selected one)")

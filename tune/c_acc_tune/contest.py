@@ -13,7 +13,7 @@ from .jobs import Group
 from .journal import Journal
 from .kind import Kind
 from .plan import HEURISTIC, Plan
-from .search import LEAST_GAIN, gains_beyond_noise, propose
+from .search import LEAST_GAIN, gains_beyond_noise, hints, propose
 from .trial import Answer, Question, Trial
 
 REMATCHES = 3
@@ -63,8 +63,10 @@ class Contest:
         entrants = []
         for index, job in enumerate(self._group.jobs):
             count = min(MOST_IN_A_ROUND, max(1, round(size * job.weight / self._group.weight)))
-            plans = propose(job.kind, language, self._heuristics[index], self._scores(index), count)
-            entrants += [(index, str(plan)) for plan in plans]
+            own, scores = self._heuristics[index], self._scores(index)
+            hinted = hints(self._journal.scores_of_kin(job.kind))
+            plans = propose(job.kind, language, own, scores, hinted)
+            entrants += [(index, str(plan)) for plan in plans[:count]]
         return entrants[:size]
 
     def _measure(self, entrants: Sequence[tuple[int, str]]) -> Iterator[Answer]:

@@ -18,17 +18,19 @@ MAX_JOBS = 100_000
 LEAST_SHARE = 0.001  # of a trace's flops, for a shape to be worth tuning
 STACK_BYTES = 512 << 20  # that a generated stack's blocks of one array may take
 GROUP_BYTES = 8 << 30
+FOLLOWERS_EFFORT = 0.25
 
 
 class Job(NamedTuple):
     kind: Kind
     flops: float
     trace: str = ""  # with stacks of this kind; without one, they are generated
+    effort: float = 1  # less if it can start from what a job of its kinship has found
 
     @property
     def weight(self) -> float:
         """Twice the time finds much less than twice the gain."""
-        return math.sqrt(self.flops)
+        return self.effort * math.sqrt(self.flops)
 
 
 class Group(NamedTuple):
@@ -106,6 +108,18 @@ def jobs_for(
     if not jobs:
         raise TuneError(f"the traces hold no flops{f' of type {type_name}' if type_name else ''}")
     return sorted(jobs, key=lambda job: (-job.flops, job.kind))
+
+
+def leaders_first(jobs: Sequence[Job]) -> list[Job]:
+    """The first job of each kinship leads, as does any with stacks of its own."""
+    leaders, followers, led = [], [], set()
+    for job in jobs:
+        if job.kind.kinship in led and not job.trace:
+            followers.append(job._replace(effort=FOLLOWERS_EFFORT))
+        else:
+            leaders.append(job)
+        led.add(job.kind.kinship)
+    return leaders + followers
 
 
 def _setting(job: Job, workloads: Sequence[str], entries: int) -> tuple[Group, int]:

@@ -26,6 +26,7 @@ class Journal:
         self._lock = threading.Lock()
         self.scores: dict[Kind, dict[str, float]] = defaultdict(dict)
         self.finished: set[Kind] = set()
+        self._kin: dict[Kind, set[Kind]] = defaultdict(set)
         self._read_all()
 
     def add_score(self, kind: Kind, plan: str, gflops: float) -> None:
@@ -33,6 +34,10 @@ class Journal:
 
     def finish(self, kind: Kind) -> None:
         self._append({"kind": kind})
+
+    def scores_of_kin(self, kind: Kind) -> list[dict[str, float]]:
+        with self._lock:
+            return [dict(self.scores[other]) for other in sorted(self._kin[kind.kinship] - {kind})]
 
     def remove_if_finished(self, kinds: set[Kind]) -> None:
         self._read_all()
@@ -54,6 +59,7 @@ class Journal:
         kind = Kind(*record["kind"])
         if "plan" in record:
             self.scores[kind][record["plan"]] = record["gflops"]
+            self._kin[kind.kinship].add(kind)
         else:
             self.finished.add(kind)
 

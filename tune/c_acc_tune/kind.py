@@ -34,6 +34,11 @@ class Kind(NamedTuple):
     def element_bytes(self) -> int:
         return self.parts * (4 if self.type.endswith("float") else 8)
 
+    @property
+    def kinship(self) -> Kind:
+        """Kinds that fill the same fragments, 8 x 8 x 4, tend to favour the same plans."""
+        return self._replace(m=self.m + -self.m % 8, n=self.n + -self.n % 8, k=self.k + -self.k % 4)
+
     def __str__(self) -> str:
         shape = f"mixed to {self.m}" if self.is_mixed else self.shape
         return f"{shape} {self.type}" + (" normal" if self.layout == "normal" else "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import statistics
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from .kind import Kind
@@ -14,6 +15,18 @@ from .plan import Plan
 LEAST_GAIN = 0.02
 RIVALS_SHARE = 0.8  # of the best score, that a plan needs for its neighbours to be tried
 RIVALS = 3
+HINTS = 3
+
+
+def hints(scores_of_kin: Sequence[Mapping[str, float]]) -> list[Plan]:
+    """The plans that came closest to the best, on average over the kin that tried them."""
+    shares: dict[str, list[float]] = defaultdict(list)
+    for scores in scores_of_kin:
+        best = max(scores.values())
+        for plan, score in scores.items():
+            shares[plan].append(score / best if score else 0)
+    ranked = sorted(shares, key=lambda plan: statistics.fmean(shares[plan]), reverse=True)
+    return [Plan.parse(plan) for plan in ranked[:HINTS]]
 
 
 def _combined(base: Plan, kind: Kind, scores: Mapping[Plan, float]) -> Plan:
@@ -45,13 +58,11 @@ def _candidates(
 
 
 def propose(
-    kind: Kind, language: str, heuristic: Plan, scores: Mapping[Plan, float], count: int
+    kind: Kind, language: str, heuristic: Plan, scores: Mapping[Plan, float], hinted: Sequence[Plan]
 ) -> list[Plan]:
-    """At most `count` untried plans; none once the search has settled."""
-    untried = (
-        plan for plan in _candidates(kind, language, heuristic, scores) if plan not in scores
-    )
-    return list(dict.fromkeys(untried))[:count]
+    """The untried plans, the likeliest first; none once the search has settled."""
+    plans = itertools.chain(hinted, _candidates(kind, language, heuristic, scores))
+    return list(dict.fromkeys(plan for plan in plans if plan not in scores))
 
 
 def gains_beyond_noise(speedups: Sequence[float]) -> bool:
