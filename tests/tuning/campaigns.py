@@ -29,6 +29,10 @@ class Campaigns(Case):
         self.assert_found_the_best("5x6x7", *triples)
         self.assertRegex(output, r"\[9/9, \d+ of 18 s\] .*1.32x the heuristic")
 
+    def test_a_list_may_be_longer_than_the_name_of_a_file(self):
+        self.tune(",".join(["13x13x13"] * 40), *AMPLE)
+        self.assert_found_the_best("13x13x13")
+
     def test_a_shape_first_tries_the_winner_of_its_kin(self):
         output = self.tune("16x16x16,13x13x13,9x9x9", *AMPLE)
         self.assertLess(output.index("9x9x9 double:"), output.index("13x13x13 double:"))

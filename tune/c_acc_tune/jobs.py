@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import itertools
 import math
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -96,7 +97,8 @@ def jobs_for(
     """The most flops come first."""
     traces, kinds = [], set()
     for word in words:
-        if Path(word).is_file() or not re.fullmatch(r"[-\d,.xX ]+", word):
+        # Path.is_file would fail on a list that is longer than a file's name can be.
+        if os.path.isfile(word) or not re.fullmatch(r"[-\d,.xX ]+", word):
             traces.append(str(Path(word).absolute()))
         else:
             kinds |= {Kind(type_name or "double", layout, *shape) for shape in _shapes_in(word)}
