@@ -38,6 +38,8 @@ static const struct planned {
     {21, 39, 43, 1, 1, 0, "staged tile=mma rows=3 columns=2 depth=9 copy=bulk share=7"},
     {19, 18, 7, 1, 1, 0, "staged tile=mma rows=2 columns=2 depth=2 copy=bulk share=7"},
     {19, 21, 7, 2, 1, 0, "staged tile=mma rows=2 columns=2 depth=2 copy=bulk share=7"},
+    {29, 19, 9, 1, 0, 0, "direct tile=mma rows=2 columns=2 depth=3 batch=2 prefetch=1 share=7"},
+    {37, 21, 19, 0, 1, 0, "staged tile=mma rows=2 columns=2 depth=2 warps_m=2 prefetch=1 share=7"},
     {48, 16, 10, 0, 1, 0, "direct tile=mma rows=4 columns=3 depth=2 warps=2 overlap=2 share=7"},
     {32, 64, 6, 1, 1, 0, "direct tile=mfma rows=2 columns=2 depth=2 share=7"},
     {23, 22, 9, 0, 1, 0, "staged tile=mma rows=3 columns=3 depth=3 copy=bulk share=7"},

@@ -137,10 +137,12 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
     UNROLL
     for (int e = 0; e < BATCH; ++e) {
       if (at + e >= mine.end) continue;
+      const offset next_c = e + 1 < BATCH ? now[(e + 1) % BATCH].c : next[0].c;
+      const bool ends_run = next_c != now[e].c || at + e + 1 == mine.end;
+      prefetch_if(ends_run && lane == 0 && rows.origin == 0, c + now[e].c, M * TILE_N);
       multiply_entry(&piece, panels[e], a + now[e].a, b + now[e].b, lane);
       if (AHEAD) load_panel(panels[e], a + next[e].a, b + next[e].b, 0, MIN(K, PANEL), lane);
-      const offset next_c = e + 1 < BATCH ? now[(e + 1) % BATCH].c : next[0].c;
-      if (next_c == now[e].c && at + e + 1 < mine.end) continue;
+      if (!ends_run) continue;
       sums_flush(&piece, alpha, c + now[e].c, wanted, lane, scratch);
       sums_clear(&piece);
     }

@@ -91,6 +91,8 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
         continue;
       }
 
+      const bool ends_run = used.k + PANEL >= K && (used.next.c != run || used.at + 1 == mine.end);
+      prefetch_if(ends_run && thread == 0 && rows.origin == 0, c + run, M * TILE_N);
       const int width = cursor_width(&used), slice = tile_depth(lane);
       const int a_start =
           copy_slice_start(a + used.now.a + used.k * M, TILE_M, M, A_PITCH, width, slice);

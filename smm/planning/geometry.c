@@ -103,6 +103,7 @@ static c_acc_status shape_fast(const struct plan *plan, const struct problem *pr
                                const struct target *target, struct geometry *geometry) {
   if (plan->tile == TILE_MMA && !target->has_mma) return unfit("the device has no mma tile");
   if (plan->tile == TILE_MFMA && !target->has_mfma) return unfit("the device has no mfma tile");
+  if (plan->prefetch && !target->has_bulk_copy) return unfit("prefetch needs bulk copies");
   if (format_is_mixed(problem->format) != (plan->family == FAMILY_MIXED))
     return unfit("mixed stacks, and only they, take the family mixed");
   const int loaded = plan->family == FAMILY_STAGED ? 1 : plan->batch * plan->depth;

@@ -7,8 +7,10 @@
 
 enum {
   SHORT_SHARE = 16, /* the whole device then stays within a few rows, whose blocks fit in L2 */
-  SHORT_STEPS = 3,  /* up to it, the time goes to latency and not to loads */
-  MOST_SUMS = 25,   /* real fragments of C in a warp */
+  SHORT_RUN = 3,    /* entries; reading further ahead delays each share's start too much */
+  LEAST_STAGED_WARPS = 8,
+  SHORT_STEPS = 3, /* up to it, the time goes to latency and not to loads */
+  MOST_SUMS = 25,  /* real fragments of C in a warp */
   MOST_WARPS_ALONG_EDGE = 8,
   UNIT_REGISTERS = 65536,
   SPARE_REGISTERS = 44,          /* that a thread needs besides its fragments */
@@ -43,7 +45,7 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
 
   /* Where no stack overlaps, only a warp's own loads hide its latency. */
   if (!target->has_early_start) {
-    plan.groups = plan.overlap = 1;
+    plan.groups = plan.overlap = plan.ahead = 1;
     plan.warps = sums <= 4 ? unit->warps : 8;
     set_loads(&plan, extent, (sums <= 4 ? unit->loaded_fragments : 96 - 2 * sums) / parts);
     return plan;
@@ -53,29 +55,31 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
   plan.groups = !is_brief ? 1 : sums <= 4 ? 2 : 4;
   plan.warps = unit->warps / plan.groups;
   plan.overlap = unit->warps >= 16 ? 2 : 1;
+  if (sums > 4) plan.prefetch = target->has_bulk_copy, plan.reach = SHORT_RUN;
   set_loads(&plan, extent, unit->loaded_fragments / parts);
   /* A batch takes registers that the next stack's warps could use. */
   if (!problem->is_deterministic && (extent.steps >= SHORT_STEPS || sums <= 4)) plan.batch = 1;
   return plan;
 }
 
-/* As many groups as the registers allow, unless fewer can then stage whole blocks. */
+/* The fewest panels that leave room for two groups and enough warps, and then all groups that fit.
+ */
 static void size_stages(struct plan *plan, const struct problem *problem,
                         const struct target *target, struct extent extent) {
   const int sums = plan->rows * plan->columns, warps = plan->warps_m * plan->warps_n;
   const int registers =
       type_parts(problem->type) * (4 * sums + 2 * (plan->rows + plan->columns)) + SPARE_REGISTERS;
-  const bool is_cut =
-      plan->warps_m * plan->rows < extent.rows || plan->warps_n * plan->columns < extent.columns;
-  const int fragments = plan->warps_m * plan->rows + plan->warps_n * plan->columns;
-  const int step_bytes =
-                32 * fragments * type_bytes(problem->type) + (is_cut ? COLUMN_PADDING_BYTES : 0),
+  const int most_groups = MIN(16, UNIT_REGISTERS / (4 * 32 * registers) * 4) / warps;
+  const int least_groups = MAX(1, MIN(most_groups, MAX(2, DIVIDE_UP(LEAST_STAGED_WARPS, warps))));
+  const int height = MIN(problem->m, 8 * plan->warps_m * plan->rows),
+            width = MIN(problem->n, 8 * plan->warps_n * plan->columns);
+  const bool is_cut = height < problem->m || width < problem->n;
+  const int step_bytes = 4 * (height + width) * type_bytes(problem->type) +
+                         (is_cut ? COLUMN_PADDING_BYTES : 0),
             room = (int)target->shared_bytes / plan->stages;
-  const int whole = room / (extent.steps * step_bytes + STAGE_PADDING_BYTES);
-  plan->groups = MIN(16, UNIT_REGISTERS / (4 * 32 * registers) * 4) / warps;
-  if (whole * warps >= 12) plan->groups = MIN(plan->groups, whole);
-  const int steps = (room / MAX(1, plan->groups) - STAGE_PADDING_BYTES) / step_bytes;
+  const int steps = (room / least_groups - STAGE_PADDING_BYTES) / step_bytes;
   plan->depth = even_part(extent.steps, MIN(warps > 1 && plan->copy == COPY_BULK ? 16 : 8, steps));
+  plan->groups = MIN(most_groups, room / (plan->depth * step_bytes + STAGE_PADDING_BYTES));
 }
 
 /* About the cycles of a compute unit for one step along k. The tensor cores take 4 for two
@@ -101,7 +105,11 @@ static struct plan staged_plan(const struct problem *problem, const struct targe
                                struct extent extent) {
   const int most_sums = MOST_SUMS / type_parts(problem->type);
   struct plan best = {0};
-  struct plan plan = {.family = FAMILY_STAGED, .tile = TILE_MMA, .stages = 2, .share = SHORT_SHARE};
+  struct plan plan = {.family = FAMILY_STAGED,
+                      .tile = TILE_MMA,
+                      .stages = 2,
+                      .share = SHORT_SHARE,
+                      .reach = SHORT_RUN};
   if (target->has_bulk_copy && problem->layout == C_SMM_B_TRANSPOSED) plan.copy = COPY_BULK;
   double least_cycles = INFINITY;
   for (int most_edge = 6; most_edge >= 4; most_edge -= 2) {

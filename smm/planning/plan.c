@@ -53,6 +53,7 @@ static const struct parameter parameters[] = {
     NUMBER(groups, FAST | PLAIN, 1, 32),
     NUMBER(share, FAST | PLAIN, 1, 1 << 20),
     NUMBER(reach, DIRECT | STAGED, 0, 16),
+    NUMBER(prefetch, DIRECT | STAGED, 0, 1),
 };
 
 static int *member(struct plan *plan, const struct parameter *parameter) {

@@ -25,6 +25,7 @@ struct plan {
   int groups;        /* that share a compute unit */
   int share;         /* the most entries that a warp or group takes in one go */
   int reach;         /* direct, staged: entries by which a share may move to keep a run whole */
+  int prefetch;      /* direct, staged: whether C is fetched to L2 as its run ends */
   int warps;         /* direct, mixed: in a group */
   int gather;  /* direct, mixed: columns of fragments that pass through shared memory at once */
   int batch;   /* direct: entries that are loaded together */

@@ -49,6 +49,7 @@ static void write_warp(FILE *text, const struct plan *plan, const struct target 
   define(text, "COLUMNS", plan->columns);
   define(text, "DEPTH", plan->depth);
   define(text, "GATHER", plan->gather);
+  define(text, "PREFETCH", plan->prefetch);
   define(text, "ASYNC", target->has_async_copy);
   fputs(tiles[plan->tile], text);
   fputs(embedded_memory_h, text);

@@ -60,7 +60,7 @@ static void each_family_compiles(void **state) {
     OK(plan_parse(at->plan, &plan));
     const bool suits = plan.family <= FAMILY_MIXED && (plan.tile != TILE_MMA || target.has_mma) &&
                        (plan.tile != TILE_MFMA || target.has_mfma) &&
-                       (plan.copy != COPY_BULK || target.has_bulk_copy);
+                       ((plan.copy != COPY_BULK && !plan.prefetch) || target.has_bulk_copy);
     const struct problem problem = {at->m,    at->n,      at->k,
                                     at->type, at->layout, .format = at->format};
     assert_int_equal(compile_plan(*state, &problem, &plan) == C_ACC_SUCCESS, suits);

@@ -9,7 +9,7 @@
 #define KEY "1,hip,gfx1100,double,transposed,5,6,7,"
 #define PLAN                                                                                       \
   "direct tile=fma rows=1 columns=2 depth=3 warps=2 batch=1 ahead=0 gather=0 overlap=1 groups=1 "  \
-  "share=7 reach=0"
+  "share=7 reach=0 prefetch=0"
 
 static const char *fixtures;
 

@@ -69,11 +69,11 @@ def _loaded(plan: Plan, kind: Kind, warps: int) -> Plan:
 
 
 def _filled(plan: Plan, kind: Kind, groups: int = 0) -> Plan:
-    """A staged plan with the groups that the registers allow, and stages that fill their memory."""
+    """A staged plan whose stages fill the memory; by default, of two groups and eight warps."""
     m, n, k = FRAGMENTS[plan.word("tile")]
     warps_m, warps_n = plan.number("warps_m"), plan.number("warps_n")
     fitting = REGISTERS // _registers(plan, kind, 1) // 4 * 4 // (warps_m * warps_n)
-    groups = groups or max(1, min(16, fitting))
+    groups = groups or max(1, min(fitting, max(2, _divide_up(8, warps_m * warps_n))))
     edges = warps_m * plan.number("rows") * m + warps_n * plan.number("columns") * n
     stage_bytes = SHARED_BYTES // groups // plan.number("stages") - 1024
     most = max(1, min(32, stage_bytes // (edges * k * kind.element_bytes)))
@@ -127,9 +127,9 @@ def starts(kind: Kind, heuristic: Plan, language: str) -> Iterator[Plan]:
         tile = heuristic.word("tile")
         copy = "bulk" if language == "cuda" else "threads"
         extent = _extent(kind, tile)
-        if extent.rows * extent.columns > 4:
-            yield from _staged_starts(kind, tile, copy)
-        yield from _direct_starts(kind, tile)
+        staged = _staged_starts(kind, tile, copy) if extent.rows * extent.columns > 4 else ()
+        for plan in (*staged, *_direct_starts(kind, tile)):
+            yield plan.but(reach=heuristic.number("reach"), prefetch=heuristic.number("prefetch"))
         if tile == "fma":  # on a CPU, the simplest may win
             yield Plan("plain").but(teams=1, groups=16, share=64)
         if tile != "fma" and kind.type.endswith("float"):
@@ -141,6 +141,7 @@ def _direct_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
     for warps in _beside(plan.number("warps"), WARPS):
         yield _loaded(plan, kind, warps)
     yield from _vary(plan, "overlap", (1, 2, 3, 4))
+    yield from _vary(plan, "prefetch", (0, 1))
     yield from _vary(plan, "ahead", (0, 1))
     yield from _vary(plan, "reach", REACHES)
     if plan.word("tile") == "mma":
@@ -159,12 +160,16 @@ def _direct_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
 
 
 def _staged_neighbours(plan: Plan, kind: Kind) -> Iterator[Plan]:
+    yield from _vary(plan, "prefetch", (0, 1))
     yield from _vary(plan, "share", SHARES)
     for groups in _beside(plan.number("groups"), GROUPS):
         yield _filled(plan, kind, groups)
     for stages in _beside(plan.number("stages"), (2, 3, 4)):
         yield _filled(plan.but(stages=stages), kind, plan.number("groups"))
-    yield from _vary(plan, "depth", _even_parts(_extent(kind, plan.word("tile")).steps, 32))
+    steps = _extent(kind, plan.word("tile")).steps
+    yield from _vary(plan, "depth", _even_parts(steps, 32))
+    if kind.m % 2 or kind.n % 2:  # an odd depth then makes the slices meet in shared memory's banks
+        yield from _vary(plan, "depth", range(2, min(32, steps) + 1, 2))
     yield from _vary(plan, "reach", REACHES)
     yield plan.but(copy="threads" if plan.word("copy") == "bulk" else "bulk")
     yield from _vary(plan, "groups", GROUPS)
