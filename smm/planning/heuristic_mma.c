@@ -3,14 +3,16 @@
 #include "extent.h"
 #include "heuristic.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
-  SHORT_SHARE = 16, /* the whole device then stays within a few rows, whose blocks fit in L2 */
-  SHORT_RUN = 3,    /* entries; reading further ahead delays each share's start too much */
-  LEAST_STAGED_WARPS = 8,
+  SHORT_SHARE = 8, /* the whole device then stays within a few rows, whose blocks fit in L2 */
+  SHORT_RUN = 3,   /* entries; reading further ahead delays each share's start too much */
   SHORT_STEPS = 3, /* up to it, the time goes to latency and not to loads */
+  LONG_STEPS = 10, /* from it on, deep loads hide more latency than further warps do */
   MOST_SUMS = 25,  /* real fragments of C in a warp */
+  LEAST_STAGED_WARPS = 8,
   MOST_WARPS_ALONG_EDGE = 8,
   UNIT_REGISTERS = 65536,
   SPARE_REGISTERS = 44,          /* that a thread needs besides its fragments */
@@ -18,30 +20,34 @@ enum {
   STAGE_PADDING_BYTES = 1536     /* with its half of what the hardware keeps for each group */
 };
 
-/* How a compute unit's registers are best spent, by the real fragments of C in a warp. */
+/* How a compute unit's registers are best spent. The first row that holds counts. */
 static const struct occupancy {
   bool is_single;
-  int most_sums, warps, loaded_fragments;
-} occupancies[] = {{false, 1, 32, 8},       {false, 4, 16, 32}, {false, 9, 12, 36},
-                   {false, 16, 12, 32},     {false, 20, 8, 56}, {false, MOST_SUMS, 8, 46},
-                   {true, 1, 32, 8},        {true, 9, 16, 36},  {true, 16, 16, 32},
-                   {true, MOST_SUMS, 8, 48}};
+  int most_sums, most_steps, warps, loaded_fragments;
+} occupancies[] = {{false, 1, INT_MAX, 32, 8},         {false, 4, INT_MAX, 16, 32},
+                   {false, 9, SHORT_STEPS, 16, 24},    {false, 8, INT_MAX, 12, 36},
+                   {false, 9, LONG_STEPS - 1, 12, 36}, {false, 16, LONG_STEPS - 1, 12, 32},
+                   {false, 12, INT_MAX, 8, 72},        {false, 16, INT_MAX, 8, 64},
+                   {false, 20, INT_MAX, 8, 56},        {false, MOST_SUMS, INT_MAX, 8, 46},
+                   {true, 1, INT_MAX, 32, 8},          {true, 9, INT_MAX, 16, 36},
+                   {true, 16, INT_MAX, 16, 32},        {true, MOST_SUMS, INT_MAX, 8, 48}};
 
 static struct plan direct_plan(const struct problem *problem, const struct target *target,
                                struct extent extent) {
-  const int parts = type_parts(problem->type);
-  const bool is_single = type_is_single(problem->type);
-  const int most_rows = parts == 1 && extent.steps > SHORT_STEPS ? 5 : 3;
-  const int most_columns = parts == 1 && extent.steps >= SHORT_STEPS ? 5 : 3;
+  const int parts = type_parts(problem->type), most_edge = parts == 1 && extent.steps > 1 ? 5 : 3;
+  const bool is_single = type_is_single(problem->type), is_short = extent.steps <= SHORT_STEPS;
   struct plan plan = {.family = FAMILY_DIRECT,
                       .tile = TILE_MMA,
-                      .rows = even_part(extent.rows, most_rows),
-                      .columns = even_part(extent.columns, most_columns),
+                      .rows = even_part(extent.rows, most_edge),
+                      .columns = even_part(extent.columns, most_edge),
                       .share = LONG_SHARE,
                       .gather = 1};
   const int sums = parts * plan.rows * plan.columns;
   const struct occupancy *unit = occupancies;
-  while (unit->is_single != is_single || unit->most_sums < sums) ++unit;
+  while (unit->is_single != is_single || unit->most_sums < sums || unit->most_steps < extent.steps)
+    ++unit;
+  /* Smaller blocks of C cost less to add than to look after. */
+  if (sums > 4) plan.prefetch = target->has_bulk_copy, plan.reach = SHORT_RUN;
 
   /* Where no stack overlaps, only a warp's own loads hide its latency. */
   if (!target->has_early_start) {
@@ -51,14 +57,14 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
     return plan;
   }
   /* Where a stack is soon done, the next can take the place of one small group after another. */
-  const bool is_brief = unit->warps == 16 && (is_single || extent.steps <= SHORT_STEPS);
+  const bool is_brief = unit->warps == 16 && (is_single || (is_short && sums <= 4));
   plan.groups = !is_brief ? 1 : sums <= 4 ? 2 : 4;
   plan.warps = unit->warps / plan.groups;
-  plan.overlap = unit->warps >= 16 ? 2 : 1;
-  if (sums > 4) plan.prefetch = target->has_bulk_copy, plan.reach = SHORT_RUN;
+  plan.overlap = is_short ? 3 : unit->warps >= 16 ? 2 : 1;
   set_loads(&plan, extent, unit->loaded_fragments / parts);
   /* A batch takes registers that the next stack's warps could use. */
-  if (!problem->is_deterministic && (extent.steps >= SHORT_STEPS || sums <= 4)) plan.batch = 1;
+  if (!problem->is_deterministic && sums <= 16 && (extent.steps >= SHORT_STEPS || sums <= 4))
+    plan.batch = 1;
   return plan;
 }
 
@@ -109,7 +115,8 @@ static struct plan staged_plan(const struct problem *problem, const struct targe
                       .tile = TILE_MMA,
                       .stages = 2,
                       .share = SHORT_SHARE,
-                      .reach = SHORT_RUN};
+                      .reach = SHORT_RUN,
+                      .prefetch = target->has_bulk_copy};
   if (target->has_bulk_copy && problem->layout == C_SMM_B_TRANSPOSED) plan.copy = COPY_BULK;
   double least_cycles = INFINITY;
   for (int most_edge = 6; most_edge >= 4; most_edge -= 2) {
@@ -127,11 +134,14 @@ static struct plan staged_plan(const struct problem *problem, const struct targe
   return best;
 }
 
-/* Staging pays once several warps share each block, and needs copies that run in the background. */
+/* Staging needs copies that run in the background. It pays once several warps share each block, and
+ * where nearly all that is read is a long B, which no neighbour brings to L1. */
 struct plan heuristic_for_mma(const struct problem *problem, const struct target *target) {
   const struct extent extent = extent_of(problem, TILE_MMA);
-  const int sums = type_parts(problem->type) * extent.rows * extent.columns;
-  const bool is_staged = target->has_async_copy && sums > MOST_SUMS &&
+  const bool is_shared = type_parts(problem->type) * extent.rows * extent.columns > MOST_SUMS &&
                          MIN(extent.rows, extent.columns) > 2 && extent.steps > SHORT_STEPS;
-  return is_staged ? staged_plan(problem, target, extent) : direct_plan(problem, target, extent);
+  const bool is_mostly_b = extent.columns >= 4 * extent.rows + 2 && extent.steps >= 16;
+  return target->has_async_copy && (is_shared || is_mostly_b)
+             ? staged_plan(problem, target, extent)
+             : direct_plan(problem, target, extent);
 }
