@@ -8,7 +8,7 @@
 #define IS_STAGGERED(width, height) (STEPS(width) * (height)*ELEMENT_BYTES % 64 == 32)
 #define PIECES(tile, height)                                                                       \
   ((tile) < (height)                                                          ? PANEL              \
-   : IS_STAGGERED(PANEL, height) && IS_STAGGERED((K - 1) % PANEL + 1, height) ? 1                  \
+   : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_PANEL, height) ? 1                  \
                                                                               : FRAGMENT_K)
 #define A_PIECES PIECES(TILE_M, M)
 #define B_PIECES PIECES(TILE_N, N)
@@ -78,7 +78,7 @@ C_ACC_FUNCTION void copy_start(element *state, int stage, element *to, const ele
   }
 }
 
-C_ACC_FUNCTION void copy_commit(void) {}
+C_ACC_FUNCTION void copy_end_turn(void) {}
 
 C_ACC_FUNCTION void copy_await(element *state, int stage, int lap) {
   unsigned has_arrived;

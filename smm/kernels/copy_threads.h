@@ -33,7 +33,7 @@ C_ACC_FUNCTION void copy_rows(C_ACC_LOCAL element *to, C_ACC_GLOBAL const elemen
                               int thread) {
   const int depth = (unsigned)thread % PANEL, first = (unsigned)thread / PANEL;
   if (depth >= width || first >= THREADS / PANEL) return;
-  const int steps = STEPS(width), last_steps = STEPS((K - 1) % PANEL + 1);
+  const int steps = STEPS(width), last_steps = STEPS(LAST_PANEL);
   const int slice = width == PANEL ? depth / STEPS(PANEL) : depth / last_steps;
   to += slice * SLICE(TILE_N) + (depth - slice * steps) * TILE_N + first;
   from += depth + first * K;
@@ -54,19 +54,17 @@ C_ACC_FUNCTION void copy_start(C_ACC_LOCAL element *state, int stage, C_ACC_LOCA
     copy_rows(to + A_ELEMENTS, b, width, thread);
 }
 
-/* Ends a turn of the ring, whether or not a copy was started in it. */
-C_ACC_FUNCTION void copy_commit(void) {
+/* Ends a turn of the ring, whether or not a copy was started in it. The thread's own part of the
+ * oldest stage is then in place. */
+C_ACC_FUNCTION void copy_end_turn(void) {
 #if ASYNC
-  asm volatile("cp.async.commit_group;" ::: "memory");
+  asm volatile("cp.async.commit_group; cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
 #endif
 }
 
-/* After this and a barrier, the stage can be read. */
-C_ACC_FUNCTION void copy_await(C_ACC_LOCAL element *state, int stage, int lap) {
-#if ASYNC
-  asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
-#endif
-}
+/* After a turn's barrier and this, the stage can be read. It comes after the next copy has started,
+ * so that a late stage does not hold that up. */
+C_ACC_FUNCTION void copy_await(C_ACC_LOCAL element *state, int stage, int lap) {}
 
 /* Where a slice begins, counted from the start of its panel in the stage. */
 C_ACC_FUNCTION int copy_slice_start(C_ACC_GLOBAL const element *panel, int tile, int height,

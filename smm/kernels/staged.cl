@@ -26,21 +26,31 @@ C_ACC_FUNCTION void cursor_advance(cursor *place, share mine) {
   place->next = share_entry(mine, place->at + 1);
 }
 
+/* Unrolled, a step's loads hide behind the products of the one before it. Complex steps have four
+ * times the products, and no registers to spare. */
+#if PARTS == 1
+#  define UNROLL_STEPS UNROLL
+#else
+#  define UNROLL_STEPS NO_UNROLL
+#endif
+
 /* Lanes past the tile's edge read what follows it, which only spoils sums that are never stored. */
 C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,
                                    C_ACC_LOCAL const element *b, int width, int lane) {
   const int steps = STEPS(width), my_steps = width - tile_depth(lane) * steps;
-  NO_UNROLL
-  for (int s = 0; s < steps; ++s) {
-    const bool is_inside = K % FRAGMENT_K == 0 || s < my_steps;
+  const int sure_steps = LAST_PANEL - (FRAGMENT_K - 1) * STEPS(LAST_PANEL); /* in any slice */
+  UNROLL_STEPS
+  for (int s = 0; s < STEPS(PANEL); ++s) {
+    if (s >= STEPS(LAST_PANEL) && s >= steps) break;
+    const bool is_inside = K % FRAGMENT_K == 0 || s < sure_steps || s < my_steps;
     fragments step;
     UNROLL
-    for (int i = 0; i < ROWS; ++i) step.a[i] = is_inside ? a[i * FRAGMENT_M] : element_zero();
+    for (int i = 0; i < ROWS; ++i)
+      step.a[i] = is_inside ? a[s * A_PITCH + i * FRAGMENT_M] : element_zero();
     UNROLL
-    for (int j = 0; j < COLUMNS; ++j) step.b[j] = is_inside ? b[j * FRAGMENT_N] : element_zero();
+    for (int j = 0; j < COLUMNS; ++j)
+      step.b[j] = is_inside ? b[s * B_PITCH + j * FRAGMENT_N] : element_zero();
     sums_add_product(piece, &step, WARP_M, WARP_N);
-    a += A_PITCH;
-    b += B_PITCH;
   }
 }
 
@@ -75,17 +85,14 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
     sums_clear(&piece);
     NO_UNROLL
     do {
-      if (!head_start) {
-        copy_await(shared, used.stage, lap);
-        c_acc_barrier(); /* also: all warps have left the stage that is refilled now */
-      }
+      copy_end_turn();
+      c_acc_barrier(); /* all warps have left the stage that is refilled now */
       if (copied.at < mine.end) {
         copy_start(shared, copied.stage, stages + copied.stage * STAGE_ELEMENTS,
                    a + copied.now.a + copied.k * M, b + copied.now.b + B_INDEX(copied.k, 0, N, K),
                    cursor_width(&copied), thread);
         cursor_advance(&copied, mine);
       }
-      copy_commit();
       if (head_start) {
         --head_start;
         continue;
@@ -99,6 +106,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
       const int b_start =
           copy_slice_start(b + used.now.b + used.k * N, TILE_N, N, B_PITCH, width, slice);
       C_ACC_LOCAL const element *const stage = stages + used.stage * STAGE_ELEMENTS;
+      copy_await(shared, used.stage, lap);
       multiply_panel(&piece, stage + a_start + row + tile_a_row(lane),
                      stage + A_ELEMENTS + b_start + column + tile_b_column(lane), width, lane);
       cursor_advance(&used, mine);
