@@ -7,9 +7,9 @@
  * all of it, where the slices already start in different banks. */
 #define IS_STAGGERED(width, height) (STEPS(width) * (height)*ELEMENT_BYTES % 64 == 32)
 #define PIECES(tile, height)                                                                       \
-  ((tile) < (height)                                                          ? PANEL              \
-   : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_PANEL, height) ? 1                  \
-                                                                              : FRAGMENT_K)
+  ((tile) < (height)                                                 ? PANEL                       \
+   : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_PANEL, height) ? 1                           \
+                                                                     : FRAGMENT_K)
 #define A_PIECES PIECES(TILE_M, M)
 #define B_PIECES PIECES(TILE_N, N)
 
