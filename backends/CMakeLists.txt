@@ -13,6 +13,7 @@ endfunction()
 
 if(cuda IN_LIST C_ACC_BACKENDS)
   c_acc_add_gpu_plugin(cuda cuda)
+  target_sources(c_acc_backend_cuda PRIVATE cuda/signature.c)
   target_link_libraries(c_acc_backend_cuda PRIVATE CUDA::cuda_driver CUDA::nvrtc ${CMAKE_DL_LIBS})
   # NVRTC is found where it was built against, but the driver never is: there, it may be the stub.
   set_target_properties(c_acc_backend_cuda PROPERTIES INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})

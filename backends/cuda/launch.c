@@ -1,23 +1,10 @@
 /* CUDA's part in preparing and starting a kernel. */
 #include "gpu.h"
+#include "signature.h"
 
-/* cuFuncGetParamInfo came with driver 12.4, so it is looked up and not linked. */
-static void read_parameters(struct kernel *kernel) {
-  CUresult (*parameter_info)(CUfunction, size_t, size_t *, size_t *) = NULL;
-  cuGetProcAddress("cuFuncGetParamInfo", (void **)&parameter_info, 12040,
-                   CU_GET_PROC_ADDRESS_DEFAULT, NULL);
-  if (!parameter_info) return;
-  size_t count = 0, offset = 0;
-  while (count < C_ACC_MAX_ARGUMENTS &&
-         GPU_QUIETLY_ON(kernel->device, parameter_info(kernel->function, count, &offset,
-                                                       &kernel->parameter_bytes[count])) ==
-             CUDA_SUCCESS)
-    ++count;
-  kernel->parameter_count = (int)count;
-}
-
-c_acc_status gpu_kernel_prepare(struct kernel *kernel) {
-  read_parameters(kernel);
+c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_t bytes,
+                                const char *entry) {
+  kernel->parameter_count = signature_read(binary, bytes, entry, kernel->parameter_bytes);
   /* By what the code was compiled for: older PTX has no c_acc_await_previous, even on new GPUs. */
   int capability = 0;
   TRY(GPU_ON(kernel->device,

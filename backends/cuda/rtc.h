@@ -2,6 +2,8 @@
 #ifndef CUDA_RTC_H
 #define CUDA_RTC_H
 
+#include "signature.h"
+
 #include <nvrtc.h>
 
 typedef nvrtcProgram rtc_program;
@@ -18,5 +20,6 @@ typedef nvrtcResult rtc_result;
   ((target)->is_virtual ? nvrtcGetPTXSize : nvrtcGetCUBINSize)(program, bytes)
 #define rtc_binary(program, target, binary)                                                        \
   ((target)->is_virtual ? nvrtcGetPTX : nvrtcGetCUBIN)(program, binary)
+#define rtc_append_signatures signature_append_all
 
 #endif

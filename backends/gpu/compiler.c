@@ -32,7 +32,9 @@ static c_acc_status build(rtc_program program, const struct compiler_target *tar
   *binary = malloc(*bytes);
   if (!*binary) return FAIL_NO_HOST_MEMORY();
   rtc_binary(program, target, *binary);
-  return C_ACC_SUCCESS;
+  const c_acc_status status = rtc_append_signatures(program, binary, bytes);
+  if (status != C_ACC_SUCCESS) free(*binary);
+  return status;
 }
 
 c_acc_status compiler_run(const char *architecture, const char *text, const char *const *options,

@@ -48,7 +48,8 @@ struct kernel {
 };
 
 /* Completes a kernel that was just loaded. */
-c_acc_status gpu_kernel_prepare(struct kernel *kernel);
+c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_t bytes,
+                                const char *entry);
 c_acc_status gpu_kernel_start(const struct kernel *kernel, const c_acc_grid *grid, void **values,
                               gpu_stream stream);
 

@@ -21,26 +21,26 @@ static void kernel_unload(void *opaque) {
   free(kernel);
 }
 
-static c_acc_status load(struct kernel *kernel, const void *binary, const char *entry) {
+static c_acc_status load(struct kernel *kernel, const void *binary, size_t bytes,
+                         const char *entry) {
   TRY(GPU_ON(kernel->device, gpu_module_load(&kernel->module, binary)));
   const gpu_result result =
       GPU_QUIETLY_ON(kernel->device, gpu_module_function(&kernel->function, kernel->module, entry));
   if (result == GPU_ERROR_NOT_FOUND)
     return FAIL(C_ACC_ERROR_ARGUMENT, "the source has no C_ACC_KERNEL named \"%s\"", entry);
   TRY(gpu_status(result, "loading the kernel"));
-  return gpu_kernel_prepare(kernel);
+  return gpu_kernel_prepare(kernel, binary, bytes, entry);
 }
 
 static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, const void *binary,
                                 size_t bytes, void **result) {
-  (void)bytes;
   struct kernel *kernel = malloc(sizeof *kernel);
   if (!kernel) return FAIL_NO_HOST_MEMORY();
   *kernel = (struct kernel){.device = device,
                             .shared_bytes = (unsigned)source->shared_bytes,
                             .starts_early = source->flags & C_ACC_KERNEL_EARLY_START,
                             .parameter_count = -1};
-  const c_acc_status status = load(kernel, binary, source->entry);
+  const c_acc_status status = load(kernel, binary, bytes, source->entry);
   if (status == C_ACC_SUCCESS)
     *result = kernel;
   else

@@ -3,8 +3,9 @@
 
 /* HIP can neither list a kernel's parameters nor start it early, and needs no leave for shared
  * memory. */
-c_acc_status gpu_kernel_prepare(struct kernel *kernel) {
-  (void)kernel;
+c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_t bytes,
+                                const char *entry) {
+  (void)kernel, (void)binary, (void)bytes, (void)entry;
   return C_ACC_SUCCESS;
 }
 

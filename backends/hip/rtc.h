@@ -16,5 +16,6 @@ typedef hiprtcResult rtc_result;
 #define rtc_log hiprtcGetProgramLog
 #define rtc_binary_size(program, target, bytes) hiprtcGetCodeSize(program, bytes)
 #define rtc_binary(program, target, binary) hiprtcGetCode(program, binary)
+#define rtc_append_signatures(program, binary, bytes) C_ACC_SUCCESS /* hipRTC shows none */
 
 #endif
