@@ -8,7 +8,7 @@
 #define IS_STAGGERED(width, height) (STEPS(width) * (height)*ELEMENT_BYTES % 64 == 32)
 #define PIECES(tile, height)                                                                       \
   ((tile) < (height)                                                 ? PANEL                       \
-   : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_PANEL, height) ? 1                           \
+   : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_WIDTH, height) ? 1                           \
                                                                      : FRAGMENT_K)
 #define A_PIECES PIECES(TILE_M, M)
 #define B_PIECES PIECES(TILE_N, N)
@@ -64,8 +64,7 @@ C_ACC_FUNCTION void copy_start(element *state, int stage, element *to, const ele
     const piece_of_panel piece = is_b ? find_piece(b, index - A_PIECES, TILE_N, N, B_PITCH, width)
                                       : find_piece(a, index, TILE_M, M, A_PITCH, width);
     const c_acc_uint64 start = (c_acc_uint64)((is_b ? b : a) + piece.from);
-    const unsigned bytes =
-        piece.count > 0 ? (start % 16 + piece.count * ELEMENT_BYTES + 15) & ~15 : 0;
+    const unsigned bytes = piece.count > 0 ? rounded_out_bytes(start, piece.count) : 0;
     const unsigned barrier = stage_barrier(state, stage);
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
                  : "memory");

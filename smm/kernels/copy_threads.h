@@ -33,7 +33,7 @@ C_ACC_FUNCTION void copy_rows(C_ACC_LOCAL element *to, C_ACC_GLOBAL const elemen
                               int thread) {
   const int depth = (unsigned)thread % PANEL, first = (unsigned)thread / PANEL;
   if (depth >= width || first >= THREADS / PANEL) return;
-  const int steps = STEPS(width), last_steps = STEPS(LAST_PANEL);
+  const int steps = STEPS(width), last_steps = STEPS(LAST_WIDTH);
   const int slice = width == PANEL ? depth / STEPS(PANEL) : depth / last_steps;
   to += slice * SLICE(TILE_N) + (depth - slice * steps) * TILE_N + first;
   from += depth + first * K;

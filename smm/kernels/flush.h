@@ -26,11 +26,11 @@ C_ACC_FUNCTION bool span_holds(span range, int start, int size, int index) {
 }
 
 /* Asks L2 for whole columns of C, shortly before their sums are added. Memory serves one long read
- * faster than the misses of many atomics. The copy engine takes whole, aligned 16 bytes. */
+ * faster than the misses of many atomics. */
 C_ACC_FUNCTION void prefetch_if(bool is_wanted, C_ACC_GLOBAL const element *c, int count) {
 #if PREFETCH
   const c_acc_uint64 start = (c_acc_uint64)c;
-  const unsigned bytes = (start % 16 + count * ELEMENT_BYTES + 15) & ~15;
+  const unsigned bytes = rounded_out_bytes(start, count);
   if (is_wanted)
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start & ~15ull), "r"(bytes));
 #endif

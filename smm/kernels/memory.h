@@ -29,4 +29,9 @@ C_ACC_FUNCTION element load_if(bool is_wanted, C_ACC_GLOBAL const element *from)
 C_ACC_FUNCTION unsigned shared_address(const void *pointer) {
   return (unsigned)__cvta_generic_to_shared(pointer);
 }
+
+/* The copy engine takes whole, aligned 16 bytes: these hold `count` elements from `start` on. */
+C_ACC_FUNCTION c_acc_uint64 rounded_out_bytes(c_acc_uint64 start, int count) {
+  return (start % 16 + count * ELEMENT_BYTES + 15) & ~15;
+}
 #endif

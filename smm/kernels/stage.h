@@ -8,7 +8,7 @@
 #define TILE_M MIN(M, WARPS_M *WARP_M)
 #define TILE_N MIN(N, WARPS_N *WARP_N)
 #define PANEL MIN(K, DEPTH *FRAGMENT_K)
-#define LAST_PANEL ((K - 1) % PANEL + 1)
+#define LAST_WIDTH ((K - 1) % PANEL + 1)
 #define STAGE_ELEMENTS (A_ELEMENTS + B_ELEMENTS)
 
 /* The columns in a slice of a panel of `width`. */

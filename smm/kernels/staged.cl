@@ -38,10 +38,10 @@ C_ACC_FUNCTION void cursor_advance(cursor *place, share mine) {
 C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,
                                    C_ACC_LOCAL const element *b, int width, int lane) {
   const int steps = STEPS(width), my_steps = width - tile_depth(lane) * steps;
-  const int sure_steps = LAST_PANEL - (FRAGMENT_K - 1) * STEPS(LAST_PANEL); /* in any slice */
+  const int sure_steps = LAST_WIDTH - (FRAGMENT_K - 1) * STEPS(LAST_WIDTH); /* in any slice */
   UNROLL_STEPS
   for (int s = 0; s < STEPS(PANEL); ++s) {
-    if (s >= STEPS(LAST_PANEL) && s >= steps) break;
+    if (s >= STEPS(LAST_WIDTH) && s >= steps) break;
     const bool is_inside = K % FRAGMENT_K == 0 || s < sure_steps || s < my_steps;
     fragments step;
     UNROLL
