@@ -71,6 +71,9 @@ c_acc_add_test(conformance.gfx90a ENVIRONMENT C_ACC_TEST_ARCHITECTURE=gfx90a
                COMMAND conformance test families)
 
 if(opencl IN_LIST C_ACC_BACKENDS)
+  # As on a machine with more cores, where PoCL runs several launches at once.
+  c_acc_add_test(conformance.many_cores ENVIRONMENT POCL_MAX_PTHREAD_COUNT=8
+                 COMMAND conformance opencl kernels:streams_share_*)
   add_executable(faulty_kernel kernels/faulty_kernel.c)
   target_link_libraries(faulty_kernel PRIVATE test_support)
   c_acc_add_script_test(kernels/oclgrind)

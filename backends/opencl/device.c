@@ -100,6 +100,9 @@ static c_acc_status describe_compiler(struct device *device) {
       clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL)));
   TRY(QUERY(device, CL_DRIVER_VERSION, driver));
   snprintf(device->compiler, sizeof device->compiler, "%s %s", platform_name, driver);
+  /* Before 6.0, PoCL can abort if a kernel starts while it still runs with a smaller grid. */
+  device->chains_launches =
+      strcmp(platform_name, "Portable Computing Language") == 0 && strtol(driver, NULL, 10) < 6;
   return C_ACC_SUCCESS;
 }
 

@@ -8,12 +8,14 @@ struct kernel {
   pthread_mutex_t lock; /* the arguments are state of the cl_kernel, until it is enqueued */
   cl_kernel native;
   cl_uint parameter_count; /* with an offset after each pointer */
+  cl_event last_launch;    /* only if the device chains launches */
 };
 
 static const char *kernel_prelude(int device) { return devices[device].prelude; }
 
 static void kernel_unload(void *opaque) {
   struct kernel *kernel = opaque;
+  if (kernel->last_launch) clReleaseEvent(kernel->last_launch);
   if (kernel->native) clReleaseKernel(kernel->native);
   free(kernel);
 }
@@ -36,7 +38,7 @@ static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, c
                                 size_t bytes, void **result) {
   struct kernel *kernel = malloc(sizeof *kernel);
   if (!kernel) return FAIL_NO_HOST_MEMORY();
-  *kernel = (struct kernel){PTHREAD_MUTEX_INITIALIZER, NULL, 0};
+  *kernel = (struct kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
   const c_acc_status status = load(&devices[device], source->entry, binary, bytes, kernel);
   if (status == C_ACC_SUCCESS)
     *result = kernel;
@@ -81,13 +83,22 @@ static c_acc_status kernel_check(void *opaque, const c_acc_argument *arguments, 
   return status;
 }
 
-static c_acc_status enqueue(cl_kernel kernel, const c_acc_grid *grid, cl_command_queue queue) {
+/* Needs the lock. */
+static c_acc_status enqueue(struct kernel *kernel, const c_acc_grid *grid,
+                            const struct stream *stream) {
   size_t group[3], all[3];
   for (int i = 0; i < 3; ++i) {
     group[i] = grid->threads[i];
     all[i] = group[i] * grid->groups[i];
   }
-  return CL_CHECK(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, all, group, 0, NULL, NULL));
+  cl_event before = kernel->last_launch, launch = NULL;
+  const cl_int result = clEnqueueNDRangeKernel(stream->queue, kernel->native, 3, NULL, all, group,
+                                               before ? 1 : 0, before ? &before : NULL,
+                                               stream->device->chains_launches ? &launch : NULL);
+  TRY(opencl_status(result, "clEnqueueNDRangeKernel"));
+  kernel->last_launch = launch;
+  if (before) clReleaseEvent(before);
+  return C_ACC_SUCCESS;
 }
 
 static c_acc_status kernel_launch(void *opaque, const c_acc_grid *grid,
@@ -96,7 +107,7 @@ static c_acc_status kernel_launch(void *opaque, const c_acc_grid *grid,
   cl_command_queue queue = ((struct stream *)stream)->queue;
   pthread_mutex_lock(&kernel->lock);
   c_acc_status status = set_arguments(kernel, arguments, count);
-  if (status == C_ACC_SUCCESS) status = enqueue(kernel->native, grid, queue);
+  if (status == C_ACC_SUCCESS) status = enqueue(kernel, grid, stream);
   pthread_mutex_unlock(&kernel->lock);
   return status == C_ACC_SUCCESS ? CL_CHECK(clFlush(queue)) : status;
 }

@@ -22,6 +22,7 @@ struct device {
   cl_ulong memory_bytes;
   _Atomic cl_ulong allocated_bytes;
   char *prelude;
+  bool chains_launches; /* those of one kernel, on whichever streams, run one after the other */
   char name[256], architecture[256], compiler[512];
 };
 

@@ -69,6 +69,25 @@ TEST(a_grid_has_three_dimensions) {
   OK(c_acc_memory_free(on_device, NULL));
 }
 
+TEST(streams_share_a_kernel_with_grids_of_different_sizes) {
+  NEEDS_COMPILER();
+  enum { NARROW = 3, ROUNDS = 300000, WIDE_GROUPS = 5 };
+  c_acc_kernel kernel = new_kernel(source_of("count_up"));
+  int found = 0;
+  void *count = upload(&found, sizeof found);
+  OK(c_acc_stream_synchronize(NULL));
+  for (int i = 0; i <= NARROW; ++i) {
+    const int rounds = i < NARROW ? ROUNDS : 1;
+    const c_acc_argument arguments[] = {{count, 0}, {&rounds, sizeof rounds}};
+    OK(c_acc_kernel_launch(kernel, &(c_acc_grid){{i < NARROW ? 1 : WIDE_GROUPS}, {1}}, arguments,
+                           COUNT_OF(arguments), new_stream()));
+  }
+  OK(c_acc_kernel_destroy(kernel));
+  OK(c_acc_copy_to_host(&found, count, sizeof found, NULL));
+  assert_int_equal(found, NARROW * ROUNDS + WIDE_GROUPS);
+  OK(c_acc_memory_free(count, NULL));
+}
+
 TEST(a_compile_error_has_the_clients_line_number) {
   NEEDS_COMPILER();
   c_acc_kernel_source source = source_of("broken");
@@ -123,6 +142,7 @@ int test_kernels(void) {
       INITIALISED(a_backend_without_a_compiler_says_so),
       INITIALISED(barriers_shared_memory_atomics_and_interior_pointers_work),
       INITIALISED(a_grid_has_three_dimensions),
+      INITIALISED(streams_share_a_kernel_with_grids_of_different_sizes),
       INITIALISED(a_compile_error_has_the_clients_line_number),
       INITIALISED(a_bad_source_is_named),
       INITIALISED(a_bad_launch_is_named),

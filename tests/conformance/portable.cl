@@ -38,3 +38,7 @@ C_ACC_KERNEL void number(C_ACC_GLOBAL int *out) {
   }
   out[index] = digits;
 }
+
+C_ACC_KERNEL void count_up(C_ACC_GLOBAL int *count, int rounds) {
+  for (int i = 0; i < rounds; ++i) c_acc_atomic_add_int(count, 1);
+}
