@@ -26,32 +26,45 @@ C_ACC_FUNCTION void cursor_advance(cursor *place, share mine) {
   place->next = share_entry(mine, place->at + 1);
 }
 
+/* The steps that every slice of every panel has. Later ones need a guard. */
+#define SURE_STEPS MAX(0, LAST_WIDTH - (FRAGMENT_K - 1) * STEPS(LAST_WIDTH))
+
 /* Unrolled, a step's loads hide behind the products of the one before it. Complex steps have four
- * times the products, and no registers to spare. */
-#if PARTS == 1
-#  define UNROLL_STEPS UNROLL
+ * times the products, and no registers to spare. Guarded steps of doubles make ptxas spill, unless
+ * a thread may have all 255 registers. */
+#if PARTS == 2
+#  define UNROLLED_STEPS 0
+#elif REAL_BYTES == 8 && THREADS * GROUPS > 256
+#  define UNROLLED_STEPS SURE_STEPS
 #else
-#  define UNROLL_STEPS NO_UNROLL
+#  define UNROLLED_STEPS STEPS(PANEL)
 #endif
 
 /* Lanes past the tile's edge read what follows it, which only spoils sums that are never stored. */
+C_ACC_FUNCTION void multiply_step(sums *piece, C_ACC_LOCAL const element *a,
+                                  C_ACC_LOCAL const element *b, int s, int my_steps) {
+  const bool is_inside = K % FRAGMENT_K == 0 || s < SURE_STEPS || s < my_steps;
+  fragments step;
+  UNROLL
+  for (int i = 0; i < ROWS; ++i)
+    step.a[i] = is_inside ? a[s * A_PITCH + i * FRAGMENT_M] : element_zero();
+  UNROLL
+  for (int j = 0; j < COLUMNS; ++j)
+    step.b[j] = is_inside ? b[s * B_PITCH + j * FRAGMENT_N] : element_zero();
+  sums_add_product(piece, &step, WARP_M, WARP_N);
+}
+
 C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,
                                    C_ACC_LOCAL const element *b, int width, int lane) {
   const int steps = STEPS(width), my_steps = width - tile_depth(lane) * steps;
-  const int sure_steps = LAST_WIDTH - (FRAGMENT_K - 1) * STEPS(LAST_WIDTH); /* in any slice */
-  UNROLL_STEPS
-  for (int s = 0; s < STEPS(PANEL); ++s) {
+  UNROLL
+  for (int s = 0; s < UNROLLED_STEPS; ++s) {
     if (s >= STEPS(LAST_WIDTH) && s >= steps) break;
-    const bool is_inside = K % FRAGMENT_K == 0 || s < sure_steps || s < my_steps;
-    fragments step;
-    UNROLL
-    for (int i = 0; i < ROWS; ++i)
-      step.a[i] = is_inside ? a[s * A_PITCH + i * FRAGMENT_M] : element_zero();
-    UNROLL
-    for (int j = 0; j < COLUMNS; ++j)
-      step.b[j] = is_inside ? b[s * B_PITCH + j * FRAGMENT_N] : element_zero();
-    sums_add_product(piece, &step, WARP_M, WARP_N);
+    multiply_step(piece, a, b, s, my_steps);
   }
+  if (UNROLLED_STEPS == STEPS(PANEL)) return;
+  NO_UNROLL
+  for (int s = UNROLLED_STEPS; s < steps; ++s) multiply_step(piece, a, b, s, my_steps);
 }
 
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)

@@ -11,7 +11,8 @@ enum {
   SHORT_RUN = 3,   /* entries; reading further ahead delays each share's start too much */
   SHORT_STEPS = 3, /* up to it, the time goes to latency and not to loads */
   LONG_STEPS = 10, /* from it on, deep loads hide more latency than further warps do */
-  MOST_SUMS = 25,  /* real fragments of C in a warp */
+  SMALL_ENTRY_BYTES = 10 << 10, /* of A and B; past it, two stacks at once crowd L2 */
+  MOST_SUMS = 25,               /* real fragments of C in a warp */
   LEAST_STAGED_WARPS = 8,
   MOST_WARPS_ALONG_EDGE = 8,
   UNIT_REGISTERS = 65536,
@@ -24,13 +25,14 @@ enum {
 static const struct occupancy {
   bool is_single;
   int most_sums, most_steps, warps, loaded_fragments;
-} occupancies[] = {{false, 1, INT_MAX, 32, 8},         {false, 4, INT_MAX, 16, 32},
-                   {false, 9, SHORT_STEPS, 16, 24},    {false, 8, INT_MAX, 12, 36},
-                   {false, 9, LONG_STEPS - 1, 12, 36}, {false, 16, LONG_STEPS - 1, 12, 32},
-                   {false, 12, INT_MAX, 8, 72},        {false, 16, INT_MAX, 8, 64},
-                   {false, 20, INT_MAX, 8, 56},        {false, MOST_SUMS, INT_MAX, 8, 46},
-                   {true, 1, INT_MAX, 32, 8},          {true, 9, INT_MAX, 16, 36},
-                   {true, 16, INT_MAX, 16, 32},        {true, MOST_SUMS, INT_MAX, 8, 48}};
+} occupancies[] = {{false, 1, INT_MAX, 32, 8},          {false, 3, INT_MAX, 16, 32},
+                   {false, 4, LONG_STEPS - 1, 16, 32},  {false, 9, SHORT_STEPS, 16, 24},
+                   {false, 8, INT_MAX, 12, 36},         {false, 9, LONG_STEPS - 1, 12, 36},
+                   {false, 16, LONG_STEPS - 1, 12, 32}, {false, 12, INT_MAX, 8, 72},
+                   {false, 16, INT_MAX, 8, 64},         {false, 20, INT_MAX, 8, 56},
+                   {false, MOST_SUMS, INT_MAX, 8, 46},  {true, 1, INT_MAX, 32, 8},
+                   {true, 9, INT_MAX, 16, 36},          {true, 16, INT_MAX, 16, 32},
+                   {true, MOST_SUMS, INT_MAX, 8, 48}};
 
 static struct plan direct_plan(const struct problem *problem, const struct target *target,
                                struct extent extent) {
@@ -60,7 +62,9 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
   const bool is_brief = unit->warps == 16 && (is_single || (is_short && sums <= 4));
   plan.groups = !is_brief ? 1 : sums <= 4 ? 2 : 4;
   plan.warps = unit->warps / plan.groups;
-  plan.overlap = is_short ? 3 : unit->warps >= 16 ? 2 : 1;
+  const int64_t entry_bytes =
+      (int64_t)(problem->m + problem->n) * problem->k * type_bytes(problem->type);
+  plan.overlap = is_short ? 3 : unit->warps >= 16 && entry_bytes <= SMALL_ENTRY_BYTES ? 2 : 1;
   set_loads(&plan, extent, unit->loaded_fragments / parts);
   /* A batch takes registers that the next stack's warps could use. */
   if (!problem->is_deterministic && sums <= 16 && (extent.steps >= SHORT_STEPS || sums <= 4))
