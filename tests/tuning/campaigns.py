@@ -48,6 +48,10 @@ class Campaigns(Case):
         self.assertIn("the heuristic stays", self.tune("13", *AMPLE, FAULT="noise"))
         self.assertEqual(self.rows(), {})
 
+    def test_a_gain_that_costs_one_workload_more_is_not_kept(self):
+        self.assertIn("the heuristic stays", self.tune("13", *AMPLE, FAULT="lopsided"))
+        self.assertEqual(self.rows(), {})
+
     def test_a_faulty_candidate_is_dropped_and_only_that(self):
         causes = {
             "crash": "died of signal 9",

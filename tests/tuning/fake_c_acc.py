@@ -44,6 +44,8 @@ def answer(shape, plan, seen):
     seen.add(plan)
     with open("timed", "a") as log:
         print(DEVICE, shape, plan, file=log)
+    if FAULT == "lopsided" and plan != HEURISTIC:  # 8% faster on the whole
+        return f"ok\t{plan}\t90\t130"
     return f"ok\t{plan}\t{rate}\t{rate}"
 
 

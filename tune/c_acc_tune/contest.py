@@ -13,8 +13,8 @@ from .jobs import Group
 from .journal import Journal
 from .kind import Kind
 from .plan import HEURISTIC, Plan
-from .search import LEAST_GAIN, gains_beyond_noise, hints, propose
-from .trial import Answer, Question, Trial
+from .search import LEAST_GAIN, hints, lasting_speedup, propose
+from .trial import Question, Trial
 
 REMATCHES = 3
 MOST_IN_A_ROUND = 12  # for one job: the search learns only between rounds
@@ -27,6 +27,15 @@ class Outcome(NamedTuple):
     speedup: float
     candidates: int
     had_row: bool  # in a table, which the outcome must override
+
+
+class Timing(NamedTuple):
+    text: str  # the plan in full, or why it has no rates
+    rates: Sequence[float] = ()  # on each of its job's workloads, overlapped and apart
+
+    @property
+    def gflops(self) -> float:
+        return statistics.geometric_mean(self.rates) if self.rates else 0
 
 
 class Contest:
@@ -69,8 +78,7 @@ class Contest:
             entrants += [(index, str(plan)) for plan in plans[:count]]
         return entrants[:size]
 
-    def _measure(self, entrants: Sequence[tuple[int, str]]) -> Iterator[Answer]:
-        """A plan's rate is the geometric mean over its job's workloads, overlapped and apart."""
+    def _measure(self, entrants: Sequence[tuple[int, str]]) -> Iterator[Timing]:
         places = range(0, len(self._group.workloads) * len(self._kinds), len(self._kinds))
         answers = self._trial.ask(
             [Question(place + index, plan) for index, plan in entrants for place in places]
@@ -81,25 +89,25 @@ class Contest:
             if bad and bad.verdict != "refused":
                 self._warn(f"{self._kinds[index]}: dropped {plan}: {bad.text}")
             rates = [rate for answer in mine for rate in (answer.gflops, answer.gflops_apart)]
-            yield bad or mine[0]._replace(gflops=statistics.geometric_mean(rates))
+            yield Timing(bad.text) if bad else Timing(mine[0].text, rates)
 
     def _score(self, entrants: Sequence[tuple[int, str]]) -> None:
-        for (index, plan), answer in zip(entrants, self._measure(entrants)):
+        for (index, plan), timing in zip(entrants, self._measure(entrants)):
             self._journal.add_score(
-                self._kinds[index], answer.text if answer.gflops else plan, answer.gflops
+                self._kinds[index], timing.text if timing.gflops else plan, timing.gflops
             )
 
     def _score_choices(self, choice: str) -> list[Plan]:
         """What c_smm itself chooses for each job."""
         plans = []
-        for kind, answer in zip(
+        for kind, timing in zip(
             self._kinds, self._measure([(i, choice) for i in range(len(self._kinds))])
         ):
-            if answer.gflops:
-                self._journal.add_score(kind, answer.text, answer.gflops)
+            if timing.gflops:
+                self._journal.add_score(kind, timing.text, timing.gflops)
             elif choice == HEURISTIC:
-                raise TuneError(f"{kind} does not run on this device: {answer.text}")
-            plans.append(Plan.parse(answer.text) if answer.gflops else Plan("broken"))
+                raise TuneError(f"{kind} does not run on this device: {timing.text}")
+            plans.append(Plan.parse(timing.text) if timing.gflops else Plan("broken"))
         return plans
 
     def _decide(self, index: int) -> Outcome:
@@ -113,13 +121,16 @@ class Contest:
         )
         if known[winner] < (1 + LEAST_GAIN) * scores[heuristic]:
             return outcome
-        rates = [
-            answer.gflops
-            for answer in self._measure([(index, winner), (index, HEURISTIC)] * REMATCHES)
-        ]
-        speedups = [won / own for won, own in zip(rates[::2], rates[1::2])] if all(rates) else []
-        if not speedups or not gains_beyond_noise(speedups):
+        timings = list(self._measure([(index, winner), (index, HEURISTIC)] * REMATCHES))
+        if not all(timing.rates for timing in timings):
             return outcome
-        return outcome._replace(
-            plan=winner, gflops=statistics.median(rates[::2]), speedup=statistics.mean(speedups)
+        speedup = lasting_speedup(
+            [
+                [won / own for won, own in zip(winners.rates, heuristics.rates)]
+                for winners, heuristics in zip(timings[::2], timings[1::2])
+            ]
         )
+        if not speedup:
+            return outcome
+        gflops = statistics.median(timing.gflops for timing in timings[::2])
+        return outcome._replace(plan=winner, gflops=gflops, speedup=speedup)

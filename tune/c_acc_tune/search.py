@@ -13,6 +13,7 @@ from .moves import neighbours, starts
 from .plan import Plan
 
 LEAST_GAIN = 0.02
+HARMLESS_LOSS = 0.05
 RIVALS_SHARE = 0.8  # of the best score, that a plan needs for its neighbours to be tried
 RIVALS = 3
 HINTS = 3
@@ -65,7 +66,12 @@ def propose(
     return list(dict.fromkeys(plan for plan in plans if plan not in scores))
 
 
-def gains_beyond_noise(speedups: Sequence[float]) -> bool:
-    """From measurements in pairs: the mean gain must be well above its standard error."""
+def lasting_speedup(rematches: Sequence[Sequence[float]]) -> float | None:
+    """From each rematch's speedups by workload. The gain must be well above its standard error,
+    and must not be bought with a larger loss on a workload, which may be the user's."""
+    speedups = [statistics.geometric_mean(rematch) for rematch in rematches]
+    gain = statistics.mean(speedups) - 1
     error = statistics.stdev(speedups) / math.sqrt(len(speedups))
-    return statistics.mean(speedups) - 1 > max(LEAST_GAIN, 3 * error)
+    loss = 1 - min(map(statistics.median, zip(*rematches)))
+    is_lasting = gain > max(LEAST_GAIN, 3 * error) and loss <= max(HARMLESS_LOSS, gain)
+    return 1 + gain if is_lasting else None
