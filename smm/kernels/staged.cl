@@ -62,7 +62,7 @@ C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,
     if (s >= STEPS(LAST_WIDTH) && s >= steps) break;
     multiply_step(piece, a, b, s, my_steps);
   }
-  if (UNROLLED_STEPS == STEPS(PANEL)) return;
+  if (UNROLLED_STEPS == STEPS(PANEL)) return; /* the compiler cannot always tell */
   NO_UNROLL
   for (int s = UNROLLED_STEPS; s < steps; ++s) multiply_step(piece, a, b, s, my_steps);
 }

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .plan import FRAGMENTS
+
 TYPES = ("double", "float", "complex-double", "complex-float")
 LAYOUTS = ("transposed", "normal")
 MAX_EDGE = 16384
@@ -36,8 +38,9 @@ class Kind(NamedTuple):
 
     @property
     def kinship(self) -> Kind:
-        """Kinds that fill the same fragments, 8 x 8 x 4, tend to favour the same plans."""
-        return self._replace(m=self.m + -self.m % 8, n=self.n + -self.n % 8, k=self.k + -self.k % 4)
+        """Kinds that fill the same fragments of the mma tile tend to favour the same plans."""
+        m, n, k = FRAGMENTS["mma"]
+        return self._replace(m=self.m + -self.m % m, n=self.n + -self.n % n, k=self.k + -self.k % k)
 
     def __str__(self) -> str:
         shape = f"mixed to {self.m}" if self.is_mixed else self.shape
