@@ -1,5 +1,9 @@
 c_acc_add_library(c_acc acc
-  attach.c block.c cache.c cache_file.c command.c compile.c copy.c device.c discovery.c dump.c
-  error.c event.c fence.c graph.c handle.c kernel.c lifecycle.c log.c map.c memory.c plugin.c pool.c
-  range.c recording.c scope.c settings.c sized.c stream.c table.c)
+  base/error.c base/handle.c base/log.c base/range.c base/settings.c base/sized.c
+  runtime/command.c runtime/device.c runtime/discovery.c runtime/event.c runtime/fence.c
+  runtime/lifecycle.c runtime/plugin.c runtime/stream.c
+  memory/block.c memory/copy.c memory/memory.c memory/pool.c
+  kernel/cache.c kernel/cache_file.c kernel/compile.c kernel/kernel.c
+  graph/graph.c graph/recording.c
+  mapping/attach.c mapping/dump.c mapping/map.c mapping/scope.c mapping/table.c)
 target_link_libraries(c_acc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

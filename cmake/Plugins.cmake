@@ -19,7 +19,7 @@ foreach(name IN LISTS C_ACC_BACKENDS)
 endforeach()
 
 file(CONFIGURE OUTPUT built_in.c CONTENT [[
-#include "@PROJECT_SOURCE_DIR@/acc/discovery.h"
+#include "acc/runtime/discovery.h"
 @declarations@
 const char *const built_in_names[] = {@names@NULL};
 plugin_entry *const built_in_entries[] = {@entries@NULL};

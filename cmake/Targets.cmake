@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR}) # a header of another folder is named by its whole path
 add_compile_options(-Wall -Wextra $<$<BOOL:${C_ACC_WERROR}>:-Werror>)
 
 # Plugins lie beside the core, in the build tree as in an installation. Both can be moved.

@@ -7,11 +7,13 @@ file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl)
 c_acc_embed(c_smm_planning ${kernel_files} params/h100.csv)
 
 c_acc_add_library(c_smm smm
-  background.c blocks.c input.c kernel.c kernel_table.c launch.c lifecycle.c multiply.c norms.c
-  overlap.c self_check.c settings.c stack.c statistics.c transpose.c verify.c
-  host/avx512.c host/block_lock.c host/blocks.c host/loops.c host/multiply.c host/threads.c
-  host/xsmm.c
-  tuning/sample.c tuning/table.c tuning/trace.c)
+  ../common/input.c base/lifecycle.c base/settings.c base/stack.c
+  host/avx512.c host/block_lock.c host/loops.c host/multiply.c host/threads.c host/xsmm.c
+  tuning/table.c
+  multiply/background.c multiply/kernel.c multiply/kernel_table.c multiply/launch.c
+  multiply/multiply.c multiply/overlap.c multiply/sample.c multiply/self_check.c
+  multiply/statistics.c multiply/trace.c multiply/verify.c
+  blocks/blocks.c blocks/host.c blocks/norms.c blocks/transpose.c)
 target_link_libraries(c_smm PUBLIC c_acc
   PRIVATE c_smm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
 
@@ -21,6 +23,3 @@ if(NVTX_INCLUDE_DIR)
   target_include_directories(c_smm SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
 endif()
 c_acc_report("NVTX ranges" "${NVTX_INCLUDE_DIR}" "nvtx3/nvToolsExt.h comes with the CUDA toolkit")
-
-c_acc_add_library(c_acc_dbcsr dbcsr dbcsr/lifecycle.c dbcsr/runtime.c dbcsr/stacks.c)
-target_link_libraries(c_acc_dbcsr PRIVATE c_smm Threads::Threads)

@@ -4,7 +4,7 @@
 #ifndef TESTS_SAMPLE_H
 #define TESTS_SAMPLE_H
 
-#include "../smm/problem.h"
+#include "smm/base/problem.h"
 #include "support.h"
 
 #include <complex.h>

@@ -1,7 +1,11 @@
 add_executable(c_acc_program
-  bench.c blocks.c contender.c generate.c info.c input.c latency.c main.c options.c oracle.c ours.c
-  peer_cublas.c peer_dbcsr.c peer_host.c program.c recording.c report.c roof.c shapes.c source.c
-  trial.c workload.c)
+  base/input.c base/program.c
+  workloads/generate.c workloads/oracle.c workloads/recording.c workloads/source.c
+  workloads/workload.c
+  peers/contender.c peers/ours.c peers/peer_cublas.c peers/peer_dbcsr.c peers/peer_host.c
+  peers/roof.c
+  program/bench.c program/blocks.c program/info.c program/latency.c program/main.c
+  program/options.c program/report.c program/shapes.c program/trial.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
   c_smm c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -3,7 +3,7 @@
 #include "microkernel.h"
 
 #ifdef __x86_64__
-#  include "../arithmetic.h"
+#  include "common/arithmetic.h"
 
 #  include <immintrin.h>
 #  include <string.h>

@@ -2,9 +2,9 @@
 #ifndef SMM_HOST_H
 #define SMM_HOST_H
 
-#include "../blocks.h"
-#include "../planning/plan.h"
-#include "../stack.h"
+#include "smm/base/stack.h"
+#include "smm/blocks/blocks.h"
+#include "smm/planning/plan.h"
 
 c_acc_status host_check_plan(const struct problem *problem, const struct plan *plan);
 

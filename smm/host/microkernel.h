@@ -2,7 +2,7 @@
 #ifndef SMM_HOST_MICROKERNEL_H
 #define SMM_HOST_MICROKERNEL_H
 
-#include "../problem.h"
+#include "smm/base/problem.h"
 
 enum {
   MAX_TILE_EDGE = 96,

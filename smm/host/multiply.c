@@ -1,6 +1,6 @@
-#include "../arithmetic.h"
-#include "../status.h"
 #include "block_lock.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
 #include "host.h"
 #include "microkernel.h"
 #include "threads.h"

@@ -4,7 +4,7 @@
 #include "microkernel.h"
 
 #ifdef HAVE_LIBXSMM
-#  include "../arithmetic.h"
+#  include "common/arithmetic.h"
 
 #  include <libxsmm.h>
 

@@ -2,7 +2,7 @@
 #ifndef SMM_EXTENT_H
 #define SMM_EXTENT_H
 
-#include "../arithmetic.h"
+#include "common/arithmetic.h"
 #include "geometry.h"
 
 enum { LONG_SHARE = 1024 /* in effect one share for each warp, which keeps its row of A in L1 */ };

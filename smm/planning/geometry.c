@@ -1,7 +1,7 @@
 #include "geometry.h"
 
-#include "../arithmetic.h"
-#include "../status.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
 
 enum {
   PLAIN_THREADS = 128,

@@ -2,8 +2,8 @@
 #ifndef SMM_GEOMETRY_H
 #define SMM_GEOMETRY_H
 
-#include "../problem.h"
 #include "plan.h"
+#include "smm/base/problem.h"
 #include "target.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "plan.h"
 
-#include "../arithmetic.h"
-#include "../status.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
 
 #include <stdbool.h>
 #include <stdio.h>

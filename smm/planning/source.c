@@ -1,7 +1,7 @@
 #include "source.h"
 
-#include "../arithmetic.h"
-#include "../status.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>

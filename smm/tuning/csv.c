@@ -1,6 +1,6 @@
 #include "csv.h"
 
-#include "../status.h"
+#include "common/status.h"
 
 #include <stdbool.h>
 #include <string.h>

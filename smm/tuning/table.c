@@ -1,8 +1,8 @@
 #include "table.h"
 
-#include "../arithmetic.h"
-#include "../settings.h"
-#include "../status.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
+#include "smm/base/settings.h"
 #include "table_text.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 #ifndef SMM_TABLE_H
 #define SMM_TABLE_H
 
-#include "../planning/plan.h"
-#include "../problem.h"
+#include "smm/base/problem.h"
+#include "smm/planning/plan.h"
 
 /* By the first init and the last finalize. */
 c_acc_status table_load(void);

@@ -1,9 +1,9 @@
 #include "table_text.h"
 
-#include "../arithmetic.h"
-#include "../problem.h"
-#include "../status.h"
+#include "common/arithmetic.h"
+#include "common/status.h"
 #include "csv.h"
+#include "smm/base/problem.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SMM_TABLE_TEXT_H
 #define SMM_TABLE_TEXT_H
 
-#include "../planning/plan.h"
+#include "smm/planning/plan.h"
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* The adapter, called in DBCSR's order and with its habits. */
-#include "../../smm/dbcsr/dbcsr.h"
+#include "bindings/dbcsr/dbcsr.h"
 #include "../sample.h"
 #include "suite.h"
 

@@ -33,7 +33,7 @@ extract() {
 @test "the blocks of Fortran" {
   [[ -e $BUILD_DIR/lib/libc_acc_fortran.so ]] || skip "the Fortran modules were not built"
   extract fortran f90
-  local fortran=("$FORTRAN" -I "$BUILD_DIR/fortran/c_acc_fortran_modules")
+  local fortran=("$FORTRAN" -I "$BUILD_DIR/bindings/fortran/c_acc_fortran_modules")
   for block in *.f90; do
     if grep -qi '^program ' "$block"; then
       succeeds "${fortran[@]}" "$block" -lc_acc_fortran "${libraries[@]}" -o "$block.program"
@@ -45,8 +45,8 @@ extract() {
 }
 
 @test "each variable that the libraries read is described" {
-  succeeds grep -rhEo '"C_(ACC|SMM)_[A-Z_]+"' "$SOURCE_DIR"/{acc,smm}/settings.c \
-    "$SOURCE_DIR/smm/dbcsr/lifecycle.c"
+  succeeds grep -rhEo '"C_(ACC|SMM)_[A-Z_]+"' "$SOURCE_DIR"/{acc,smm}/base/settings.c \
+    "$SOURCE_DIR/bindings/dbcsr/lifecycle.c"
   for name in ${output//\"/}; do
     grep -q "^| \`$name\` |" "$SOURCE_DIR/docs/settings.md" || fail "docs/settings.md lacks $name"
   done

@@ -1,6 +1,6 @@
 /* A file in the kernel cache is a miss, or else it is just what the cache would have written. */
-#include "../../acc/cache_file.h"
-#include "../../acc/settings.h"
+#include "acc/base/settings.h"
+#include "acc/kernel/cache_file.h"
 #include "fuzzer.h"
 
 #include <glob.h>

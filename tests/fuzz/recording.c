@@ -1,5 +1,5 @@
 /* A recording is refused by name, or else all of its entries are within the limits. */
-#include "../../tune/recording.h"
+#include "tune/workloads/recording.h"
 #include "fuzzer.h"
 
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* A tuning table is refused by name, or else its shapes are within the limits, and its plans can be
  * written and read again. */
-#include "../../smm/tuning/table_text.h"
 #include "fuzzer.h"
+#include "smm/tuning/table_text.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* compile_for_VENDOR ARCHITECTURE...: compiles every kernel family, and the heuristic's plans, with
  * the plugin's own prelude and compiler. That needs no device. */
-#include "../../smm/planning/heuristic.h"
-#include "../../smm/planning/source.h"
-#include "../../smm/tuning/table_text.h"
 #include "../plans.h"
 #include "../support.h"
 #include "compiler.h"
 #include "gpu.h"
+#include "smm/planning/heuristic.h"
+#include "smm/planning/source.h"
+#include "smm/tuning/table_text.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* print_recording PATH: what c_acc reads from a recording, in the recording's own plain form. */
-#include "../../tune/recording.h"
+#include "tune/workloads/recording.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,7 +9,7 @@ included_by() {
   local file name folder
   grep -rE '^# *include "' "$SOURCE_DIR/$1" --include='*.[ch]' |
     while IFS='"' read -r file name _; do
-      for folder in "$(dirname "${file%%:#*}")" "$SOURCE_DIR"/{include,"$1"/*}; do
+      for folder in "$(dirname "${file%%:#*}")" "$SOURCE_DIR"{,/include,/"$1"/*}; do
         [[ -f $folder/$name ]] && break
       done
       realpath --canonicalize-existing --relative-to="$SOURCE_DIR" "$folder/$name" || echo "$name?"
@@ -61,23 +61,23 @@ sources_with() {
 }
 
 @test "smm, the Fortran modules and the examples are clients of the public API" {
-  for folder in smm fortran; do
+  for folder in smm bindings; do
     succeeds included_by $folder
-    prints_only "^($folder/|include/c_(acc|smm)\.h$)"
+    prints_only "^($folder/|common/|include/c_(acc|smm)\.h$)"
   done
   succeeds included_by examples
   prints_only '^(examples|include)/'
   succeeds included_by tune
-  prints_only '^(tune/|smm/|include/c_(acc|smm)\.h$)'
+  prints_only '^(tune/|smm/|common/|include/c_(acc|smm)\.h$)'
 }
 
 @test "smm does not know its adapter" {
   succeeds sources_with 'include ".*dbcsr' smm
-  prints_only '^smm/dbcsr/'
+  prints_only '^bindings/dbcsr/'
 }
 
 @test "only a plugin includes its vendor's headers" {
-  succeeds sources_with 'include <(cu|nvrtc|hip/|CL/|mpi)' include acc backends smm fortran
+  succeeds sources_with 'include <(cu|nvrtc|hip/|CL/|mpi)' include acc backends smm bindings
   prints_only '^backends/(cuda|hip|opencl)/'
 }
 
@@ -87,6 +87,6 @@ sources_with() {
 }
 
 @test "each library reads the environment in one file" {
-  succeeds sources_with 'getenv\(' acc backends smm fortran
-  prints_only '^(acc/settings|smm/settings|smm/dbcsr/lifecycle)\.c$'
+  succeeds sources_with 'getenv\(' acc backends smm bindings
+  prints_only '^(acc/base/settings|smm/base/settings|bindings/dbcsr/lifecycle)\.c$'
 }

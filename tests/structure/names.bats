@@ -22,7 +22,7 @@ exports_all_of() {
 }
 
 @test "the adapter exports DBCSR's interface" {
-  exports_all_of libc_acc_dbcsr.so smm/dbcsr/dbcsr.h '^(c_dbcsr_acc_|libsmm_acc_|c_calculate_norms$)'
+  exports_all_of libc_acc_dbcsr.so bindings/dbcsr/dbcsr.h '^(c_dbcsr_acc_|libsmm_acc_|c_calculate_norms$)'
 }
 
 @test "a plugin exports its entry" {

@@ -1,0 +1,197 @@
+#include "graph.h"
+
+#include "acc/base/handle.h"
+#include "acc/base/sized.h"
+#include "acc/runtime/lifecycle.h"
+#include "acc/runtime/plugin.h"
+#include "acc/runtime/stream.h"
+#include "recording.h"
+
+#include <stdlib.h>
+
+/* Consecutive commands. Host calls, which the vendors' graphs do not take alike, stand alone. */
+struct segment {
+  const struct command *commands;
+  size_t count;
+  void *native; /* the plugin's graph of them, if there is one */
+};
+
+struct graph {
+  struct device *device;
+  struct recording *recording;
+  pthread_mutex_t launching;
+  void *done;           /* the plugin's event, behind the latest launch */
+  c_acc_stream last_on; /* the stream of that launch; a handle, since those are never reused */
+  size_t segment_count;
+  struct segment segments[];
+};
+
+void graph_delete(void *opaque) {
+  struct graph *graph = opaque;
+  for (size_t i = 0; i < graph->segment_count; ++i)
+    if (graph->segments[i].native) backend.graph_destroy(graph->segments[i].native);
+  if (graph->done) backend.event_destroy(graph->done);
+  recording_delete(graph->recording);
+  pthread_mutex_destroy(&graph->launching);
+  free(graph);
+}
+
+static c_acc_status run_commands(const struct segment *segment, void *stream) {
+  for (size_t i = 0; i < segment->count; ++i) TRY(command_run(&segment->commands[i], stream));
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status make_native(const struct device *device, struct segment *segment) {
+  void *recorder = NULL, *native = NULL;
+  TRY(backend.graph_begin(device->index, &recorder));
+  const c_acc_status status = run_commands(segment, recorder);
+  TRY(backend.graph_end(recorder, &native));
+  if (status == C_ACC_SUCCESS)
+    segment->native = native;
+  else
+    backend.graph_destroy(native);
+  return status;
+}
+
+static bool starts_segment(const struct command *commands, size_t i) {
+  return i == 0 || commands[i].kind == COMMAND_CALL || commands[i - 1].kind == COMMAND_CALL;
+}
+
+static c_acc_status prepare(struct graph *graph) {
+  struct device *device = graph->device;
+  void *done = NULL;
+  TRY(device_result(device, backend.event_create(device->index, 0, &done)));
+  graph->done = done;
+  for (size_t i = 0; i < graph->segment_count && backend.graph_begin; ++i) {
+    if (graph->segments[i].commands->kind == COMMAND_CALL) continue;
+    const c_acc_status status = device_result(device, make_native(device, &graph->segments[i]));
+    if (status == C_ACC_ERROR_DEVICE_LOST) return status;
+    if (status != C_ACC_SUCCESS) c_acc_log(1, "a graph falls back to replay: %s", error_cause());
+  }
+  return C_ACC_SUCCESS;
+}
+
+/* Takes over the recording, also when it fails. */
+static c_acc_status publish(struct device *device, struct recording *recording,
+                            c_acc_graph *result) {
+  size_t segment_count = 0;
+  for (size_t i = 0; i < recording->count; ++i)
+    segment_count += starts_segment(recording->commands, i);
+  struct graph *graph = calloc(1, sizeof *graph + segment_count * sizeof *graph->segments);
+  if (!graph) {
+    recording_delete(recording);
+    return FAIL_NO_HOST_MEMORY();
+  }
+  graph->device = device;
+  graph->recording = recording;
+  pthread_mutex_init(&graph->launching, NULL);
+  for (size_t i = 0; i < recording->count; ++i) {
+    if (starts_segment(recording->commands, i))
+      graph->segments[graph->segment_count++].commands = &recording->commands[i];
+    ++graph->segments[graph->segment_count - 1].count;
+  }
+
+  void *handle = NULL;
+  c_acc_status status = prepare(graph);
+  if (status == C_ACC_SUCCESS) status = handle_create(HANDLE_GRAPH, graph, &handle);
+  if (status == C_ACC_SUCCESS)
+    *result = handle;
+  else
+    graph_delete(graph);
+  return status;
+}
+
+c_acc_status c_acc_graph_begin(c_acc_stream stream) {
+  ENTER();
+  if (!stream)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "the default stream cannot record; create a stream");
+  struct stream *found = NULL;
+  struct recording *recording = NULL, *none = NULL;
+  TRY(stream_get(stream, &found));
+  TRY(recording_new(&recording));
+  if (atomic_compare_exchange_strong(&found->recording, &none, recording)) return C_ACC_SUCCESS;
+  recording_delete(recording);
+  return FAIL(C_ACC_ERROR_RECORDING, "the stream records already");
+}
+
+c_acc_status c_acc_graph_end(c_acc_stream stream, c_acc_graph *graph) {
+  ENTER();
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  struct recording *recording = stream_lock_recording(found);
+  if (!recording)
+    return FAIL(C_ACC_ERROR_RECORDING, "the stream does not record; call c_acc_graph_begin first");
+  found->recording = NULL;
+  stream_unlock_recording(found);
+  if (graph) return publish(found->device, recording, graph);
+  recording_delete(recording);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_stream_is_recording(c_acc_stream stream, int *is_recording) {
+  ENTER();
+  REQUIRE_POINTER(is_recording);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  *is_recording = found->recording != NULL;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status run_segments(const struct graph *graph, void *stream) {
+  for (size_t i = 0; i < graph->segment_count; ++i) {
+    const struct segment *segment = &graph->segments[i];
+    TRY(segment->native ? backend.graph_launch(segment->native, stream)
+                        : run_commands(segment, stream));
+  }
+  return C_ACC_SUCCESS;
+}
+
+/* Needs the lock. Launches share the graph's memory, so they must not overlap. */
+static c_acc_status launch(struct graph *graph, c_acc_stream handle, struct stream *stream) {
+  TRY(recording_check_memory(graph->recording));
+  if (handle != graph->last_on) TRY(backend.stream_wait(stream->object, graph->done));
+  graph->last_on = handle;
+  const c_acc_status status = run_segments(graph, stream->object);
+  /* Also after a failure, which may have left a part of the work on the stream. */
+  const c_acc_status marked = backend.event_record(graph->done, stream->object);
+  ++stream->submitted;
+  if (marked != C_ACC_SUCCESS) stream_synchronize(stream);
+  return status == C_ACC_SUCCESS ? marked : status;
+}
+
+c_acc_status c_acc_graph_launch(c_acc_graph graph, c_acc_stream stream) {
+  ENTER();
+  void *object = NULL;
+  struct stream *on = NULL;
+  TRY(handle_find(HANDLE_GRAPH, graph, &object));
+  TRY(stream_get_running(stream, &on));
+  struct graph *found = object;
+  TRY(stream_check_device(on, "graph", found->device));
+  pthread_mutex_lock(&found->launching);
+  const c_acc_status status = launch(found, stream, on);
+  pthread_mutex_unlock(&found->launching);
+  return device_result(on->device, status);
+}
+
+c_acc_status c_acc_graph_destroy(c_acc_graph graph) {
+  ENTER();
+  if (!graph) return C_ACC_SUCCESS;
+  void *object = NULL;
+  TRY(handle_take(HANDLE_GRAPH, graph, &object));
+  struct graph *found = object;
+  const c_acc_status status = device_result(found->device, backend.event_synchronize(found->done));
+  graph_delete(found);
+  return status;
+}
+
+c_acc_status c_acc_graph_query(c_acc_graph graph, c_acc_graph_info *info) {
+  ENTER();
+  void *object = NULL;
+  TRY(handle_find(HANDLE_GRAPH, graph, &object));
+  const struct graph *found = object;
+  c_acc_graph_info ours = {.commands = found->recording->count,
+                           .kept_bytes = found->recording->kept_bytes};
+  for (size_t i = 0; i < found->segment_count; ++i)
+    if (found->segments[i].native) ours.native_commands += found->segments[i].count;
+  return sized_write("info", info, &ours, sizeof ours);
+}

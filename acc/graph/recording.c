@@ -1,0 +1,109 @@
+#include "recording.h"
+
+#include "acc/base/error.h"
+#include "acc/memory/memory.h"
+
+#include <stdlib.h>
+
+struct use {
+  struct range range; /* the allocation's first byte */
+  uint64_t epoch;
+  struct block *kept; /* if the client has freed it into the recording */
+  size_t kept_bytes;
+};
+
+c_acc_status recording_new(struct recording **recording) {
+  *recording = calloc(1, sizeof **recording);
+  return *recording ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
+}
+
+static void forget_use(struct recording *recording, struct use *use) {
+  range_remove(&recording->uses, &use->range);
+  /* Work from before the recording may still touch it. Unfenced, it must stay until finalize. */
+  if (use->kept && fence_place_on_all(&use->kept->fence, NULL) == C_ACC_SUCCESS)
+    memory_return(use->kept, use->kept_bytes);
+  free(use);
+}
+
+void recording_delete(struct recording *recording) {
+  for (size_t i = 0; i < recording->count; ++i) command_discard(&recording->commands[i]);
+  for (struct range *first; (first = range_next(&recording->uses, 0));)
+    forget_use(recording, RANGE_ITEM(first, struct use, range));
+  free(recording->commands);
+  free(recording);
+}
+
+static struct use *find_use(const struct recording *recording, const void *base) {
+  return RANGE_ITEM(range_find(&recording->uses, range_of(base, 1)), struct use, range);
+}
+
+static c_acc_status note_use(struct recording *recording, const void *pointer) {
+  const struct span span = block_find(pointer);
+  if (!span.bytes) return C_ACC_SUCCESS; /* not ours, so its life cannot be followed */
+  struct use *use = find_use(recording, span.base);
+  if (use) {
+    if (use->epoch != span.epoch) recording->freed = span.base;
+    return C_ACC_SUCCESS;
+  }
+  use = malloc(sizeof *use);
+  if (!use) return FAIL_NO_HOST_MEMORY();
+  *use = (struct use){.range = range_of(span.base, 1), .epoch = span.epoch};
+  const c_acc_status status = range_insert(&recording->uses, &use->range);
+  if (status != C_ACC_SUCCESS) free(use);
+  return status;
+}
+
+static c_acc_status note_uses(struct recording *recording, const struct command *command) {
+  const void *pointers[C_ACC_MAX_ARGUMENTS];
+  const int count = command_pointers(command, pointers);
+  for (int i = 0; i < count; ++i) TRY(note_use(recording, pointers[i]));
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status recording_add(struct recording *recording, const struct command *command) {
+  if (recording->count == recording->capacity) {
+    const size_t capacity = 2 * recording->capacity + 16;
+    struct command *commands = realloc(recording->commands, capacity * sizeof *commands);
+    if (!commands) return FAIL_NO_HOST_MEMORY();
+    recording->commands = commands;
+    recording->capacity = capacity;
+  }
+  struct command *kept = &recording->commands[recording->count];
+  *kept = *command;
+  TRY(command_keep(kept));
+  const c_acc_status status = note_uses(recording, kept);
+  if (status == C_ACC_SUCCESS)
+    ++recording->count;
+  else
+    command_discard(kept);
+  return status;
+}
+
+c_acc_status recording_keep_memory(struct recording *recording, void *pointer) {
+  struct block *block = NULL;
+  size_t bytes = 0;
+  if (block_find(pointer).base == pointer) TRY(note_use(recording, pointer));
+  TRY(block_retire(pointer, &block, &bytes));
+  struct use *use = find_use(recording, pointer);
+  use->kept = block;
+  use->kept_bytes = bytes;
+  recording->kept_bytes += bytes;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status recording_check_memory(struct recording *recording) {
+  const uint64_t epoch = block_epoch();
+  if (epoch != recording->checked_epoch) {
+    for (struct range *range = range_next(&recording->uses, 0); range;
+         range = range_next(&recording->uses, range->end)) {
+      const struct use *use = RANGE_ITEM(range, struct use, range);
+      const void *base = (const void *)range->start;
+      if (!use->kept && !block_is_live(base, use->epoch)) recording->freed = base;
+    }
+    recording->checked_epoch = epoch;
+  }
+  if (!recording->freed) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT,
+              "the graph uses the allocation at %p, which was freed or unmapped; record it anew",
+              recording->freed);
+}

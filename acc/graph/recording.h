@@ -1,0 +1,32 @@
+/* The commands that a stream was given for a graph, and the allocations that they use. The core
+ * keeps them itself on every backend: the vendor's stream is never in capture, so nothing that the
+ * client does meanwhile can spoil a recording. The caller keeps threads apart. */
+#ifndef ACC_RECORDING_H
+#define ACC_RECORDING_H
+
+#include "acc/base/range.h"
+#include "acc/runtime/command.h"
+
+struct recording {
+  struct command *commands;
+  size_t count, capacity;
+  struct range_set uses;
+  size_t kept_bytes;
+  const void *freed;      /* an allocation that is known to have ended after its use */
+  uint64_t checked_epoch; /* the block epoch at which all uses were last found live */
+};
+
+c_acc_status recording_new(struct recording **recording);
+
+/* Its launches must be done. */
+void recording_delete(struct recording *recording);
+
+c_acc_status recording_add(struct recording *recording, const struct command *command);
+
+/* Ends the allocation for the client, and keeps its memory for the commands. */
+c_acc_status recording_keep_memory(struct recording *recording, void *pointer);
+
+/* Fails if an allocation that the commands use has ended. */
+c_acc_status recording_check_memory(struct recording *recording);
+
+#endif

@@ -1,0 +1,70 @@
+#include "compile.h"
+
+#include "acc/base/error.h"
+#include "acc/runtime/plugin.h"
+#include "cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 256, MAX_OPTION_BYTES = 16384 };
+
+struct job {
+  struct device *device;
+  const c_acc_kernel_source *source;
+  const char *options;
+  const char *text; /* the prelude and the source */
+  void **object;
+};
+
+static c_acc_status compile(void *context, struct binary *binary) {
+  const struct job *job = context;
+  if (job->source->flags & C_ACC_KERNEL_ONLY_IF_CACHED)
+    return FAIL(C_ACC_ERROR_UNAVAILABLE, "%s is in no cache", job->source->entry);
+  char words[MAX_OPTION_BYTES], *rest = NULL;
+  const char *options[MAX_OPTIONS + 1] = {0};
+  if ((size_t)snprintf(words, sizeof words, "%s", job->options) >= sizeof words)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "the options are longer than %zu bytes", sizeof words - 1);
+  int count = 0;
+  for (char *word = strtok_r(words, " \t\n", &rest); word; word = strtok_r(NULL, " \t\n", &rest)) {
+    if (count == MAX_OPTIONS)
+      return FAIL(C_ACC_ERROR_ARGUMENT, "there are more than %d options", MAX_OPTIONS);
+    options[count++] = word;
+  }
+
+  const c_acc_device_info *info = &job->device->info;
+  c_acc_log(2, "compiling %s for %s: %s", job->source->entry, info->architecture, job->options);
+  const c_acc_status status =
+      backend.kernel_compile(job->device->index, job->text, options, &binary->data, &binary->bytes);
+  if (status != C_ACC_ERROR_COMPILE) return status;
+  return FAIL(status, "%s cannot compile %s for %s:\n%s", info->compiler, job->source->entry,
+              info->architecture, error_cause());
+}
+
+static c_acc_status load(void *context, const struct binary *binary) {
+  const struct job *job = context;
+  return device_result(job->device, backend.kernel_load(job->device->index, job->source,
+                                                        binary->data, binary->bytes, job->object));
+}
+
+c_acc_status compile_and_load(struct device *device, const c_acc_kernel_source *source,
+                              void **object) {
+  struct job job = {device, source, source->options ? source->options : "", NULL, object};
+  char *text = NULL, *key = NULL;
+  /* #line keeps the client's own line numbers in the log. */
+  if (asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n#line 1 \"source\"\n%s\n",
+               source->shared_bytes, backend.kernel_prelude(device->index), source->text) < 0)
+    return FAIL_NO_HOST_MEMORY();
+  job.text = text;
+  c_acc_status status = C_ACC_SUCCESS;
+  if (asprintf(&key, "%s\n%s\n%s\n%zu:%s\n%s", device->info.backend, device->info.compiler,
+               device->info.architecture, strlen(job.options), job.options, text) < 0) {
+    status = FAIL_NO_HOST_MEMORY();
+  } else {
+    status = cache_use(&(struct cache_request){key, &job, compile, load});
+    free(key);
+  }
+  free(text);
+  return status;
+}

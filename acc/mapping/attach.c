@@ -1,0 +1,129 @@
+/* Pointers within mapped data, whose copies point to the copies of their targets. */
+#include "acc/memory/copy.h"
+#include "acc/runtime/lifecycle.h"
+#include "acc/runtime/plugin.h"
+#include "map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* *mapping is NULL if the member is not mapped. */
+static c_acc_status hold_member(const void *member, const struct stream *stream,
+                                struct mapping **mapping) {
+  const struct request request = {member, sizeof(void *), NULL};
+  TRY(map_check_range(request));
+  return table_hold(&stream->device->table, request, HOLD_ALONE, mapping);
+}
+
+/* One that overlaps the member, which need not be aligned. */
+static struct attachment *find_attachment(const struct mapping *mapping, const void *member) {
+  struct range *range = range_find(&mapping->attachments, range_of(member, sizeof(void *)));
+  return RANGE_ITEM(range, struct attachment, member);
+}
+
+static void *value_of(const void *member) {
+  void *value = NULL;
+  memcpy(&value, member, sizeof value);
+  return value;
+}
+
+/* Behind the first copy, which would otherwise bring the host's value over it. */
+static c_acc_status store(const struct mapping *mapping, const void *member, void *value,
+                          struct stream *stream) {
+  TRY(fence_await(&mapping->filled));
+  return copy_submit(C_ACC_TO_DEVICE, mapping_address(mapping, member), &value, sizeof value,
+                     stream);
+}
+
+static c_acc_status add_attachment(struct mapping *mapping, const void *member, void *target,
+                                   struct stream *stream) {
+  struct attachment *attachment = malloc(sizeof *attachment);
+  if (!attachment) return FAIL_NO_HOST_MEMORY();
+  *attachment = (struct attachment){range_of(member, sizeof target), target, 1};
+  c_acc_status status = range_insert(&mapping->attachments, &attachment->member);
+  if (status != C_ACC_SUCCESS) {
+    free(attachment);
+    return status;
+  }
+  ++mapping->attached_pointers;
+  status = store(mapping, member, target, stream);
+  if (status != C_ACC_SUCCESS) mapping_remove_attachment(mapping, attachment);
+  return status;
+}
+
+static c_acc_status attach(struct mapping *mapping, const void *member, void *target,
+                           struct stream *stream) {
+  struct attachment *attachment = find_attachment(mapping, member);
+  if (!attachment) return add_attachment(mapping, member, target, stream);
+  if (attachment->member.start != (uintptr_t)member)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "member (%p) overlaps the attached pointer at %p", member,
+                (void *)attachment->member.start);
+  if (attachment->target != target) {
+    TRY(store(mapping, member, target, stream));
+    attachment->target = target;
+    attachment->count = 0;
+  }
+  ++attachment->count;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status refuse_member(const void *member, const struct device *device) {
+  return FAIL(C_ACC_ERROR_NOT_MAPPED, "member (%p) is not within data that is mapped on device %d",
+              member, device->index);
+}
+
+/* Before the member is held: it may point into its own mapping, or into one that points back. */
+static c_acc_status find_target(struct device *device, const void *member, void **target) {
+  const struct request request = {member, sizeof(void *), NULL};
+  TRY(map_check_range(request));
+  if (!table_device_address(&device->table, request)) return refuse_member(member, device);
+  const char *value = value_of(member);
+  *target = table_device_address(&device->table, (struct request){value, 1, NULL});
+  if (*target || !value) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_NOT_MAPPED, "member (%p) points to %p, which is not mapped on device %d",
+              member, (const void *)value, device->index);
+}
+
+c_acc_status c_acc_attach(const void *member, c_acc_stream stream) {
+  ENTER();
+  REQUIRE_POINTER(member);
+  struct stream *on = NULL;
+  struct mapping *mapping = NULL;
+  void *target = NULL;
+  TRY(stream_get_running(stream, &on));
+  if (!(on->device->info.features & C_ACC_FEATURE_POINTERS))
+    return plugin_lacks("pointers in device memory; pass each array as a kernel argument");
+  TRY(find_target(on->device, member, &target));
+  TRY(hold_member(member, on, &mapping));
+  if (!mapping) return refuse_member(member, on->device);
+  const c_acc_status status = attach(mapping, member, target, on);
+  table_let_go(&on->device->table, mapping);
+  return status;
+}
+
+static c_acc_status detach(struct mapping *mapping, const void *member, unsigned flags,
+                           struct stream *stream) {
+  struct attachment *attachment = find_attachment(mapping, member);
+  if (!attachment || attachment->member.start != (uintptr_t)member) return C_ACC_SUCCESS;
+  if (attachment->count > 1 && !(flags & C_ACC_MAP_FINALIZE)) {
+    --attachment->count;
+    return C_ACC_SUCCESS;
+  }
+  TRY(store(mapping, member, value_of(member), stream));
+  mapping_remove_attachment(mapping, attachment);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_detach(const void *member, unsigned flags, c_acc_stream stream) {
+  ENTER();
+  REQUIRE_POINTER(member);
+  REQUIRE_FLAGS(flags, C_ACC_MAP_FINALIZE);
+  struct stream *on = NULL;
+  struct mapping *mapping = NULL;
+  TRY(stream_get_running(stream, &on));
+  TRY(hold_member(member, on, &mapping));
+  if (!mapping) return C_ACC_SUCCESS;
+  const c_acc_status status = detach(mapping, member, flags, on);
+  table_let_go(&on->device->table, mapping);
+  return status;
+}

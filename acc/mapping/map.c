@@ -1,0 +1,271 @@
+#include "map.h"
+
+#include "acc/base/sized.h"
+#include "acc/memory/copy.h"
+#include "acc/memory/memory.h"
+#include "acc/runtime/lifecycle.h"
+#include "dump.h"
+
+c_acc_status map_check_range(struct request request) {
+  if (request.bytes <= PTRDIFF_MAX && (uintptr_t)request.host < UINTPTR_MAX - request.bytes)
+    return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%zu bytes at %p: the size is negative or has overflowed",
+              request.bytes, (const void *)request.host);
+}
+
+static c_acc_status refuse_absent(const struct device *device, struct request request) {
+  return FAIL(C_ACC_ERROR_NOT_MAPPED, "the range [%p, %p) of %zu bytes is not mapped on device %d",
+              (const void *)request.host, (void *)((uintptr_t)request.host + request.bytes),
+              request.bytes, device->index);
+}
+
+/* Zero bytes stand for the address alone. */
+static void *look_up(struct device *device, const void *host, size_t bytes) {
+  return table_device_address(&device->table, (struct request){host, bytes ? bytes : 1, NULL});
+}
+
+static c_acc_status copy_piece(const struct mapping *mapping, c_acc_direction direction,
+                               uintptr_t start, uintptr_t end, struct stream *stream) {
+  if (start >= end) return C_ACC_SUCCESS;
+  char *host = (char *)start, *address = mapping_address(mapping, host);
+  return direction == C_ACC_TO_DEVICE ? copy_submit(direction, address, host, end - start, stream)
+                                      : copy_submit(direction, host, address, end - start, stream);
+}
+
+/* Copies around the attached pointers, which differ between the two sides on purpose. */
+static c_acc_status transfer(const struct mapping *mapping, c_acc_direction direction,
+                             struct request request, struct stream *stream) {
+  const uintptr_t end = (uintptr_t)request.host + request.bytes;
+  for (uintptr_t at = (uintptr_t)request.host; at < end;) {
+    const struct range *pointer = range_find(&mapping->attachments, (struct range){at, end});
+    TRY(copy_piece(mapping, direction, at, pointer ? pointer->start : end, stream));
+    at = pointer ? pointer->end : end;
+  }
+  const bool is_blocking = stream == stream->device->default_stream;
+  return is_blocking && stream->completed < stream->submitted ? stream_synchronize(stream)
+                                                              : C_ACC_SUCCESS;
+}
+
+/* The references may have come from any stream, so the memory is freed behind all. */
+static c_acc_status free_copy(void *address) {
+  block_set_mapped(address, false);
+  return memory_free(address, NULL);
+}
+
+/* Needs the mapping held alone. */
+static c_acc_status end_mapping(struct device *device, struct mapping *mapping) {
+  void *address = (void *)mapping->on_device.start;
+  table_remove(&device->table, mapping);
+  return address ? free_copy(address) : C_ACC_SUCCESS;
+}
+
+static c_acc_status create_copy(struct mapping *mapping, struct request request, unsigned flags,
+                                struct stream *stream) {
+  void *address = NULL;
+  TRY(pool_allocate(stream->device, C_ACC_MEMORY_DEVICE, request.bytes, NULL, &address));
+  block_set_mapped(address, true);
+  const c_acc_status status = table_place(&stream->device->table, mapping, address);
+  if (status != C_ACC_SUCCESS) free_copy(address);
+  if (status != C_ACC_SUCCESS || !(flags & C_ACC_MAP_IN)) return status;
+  TRY(transfer(mapping, C_ACC_TO_DEVICE, request, stream));
+  if (block_find(request.host).base) fence_place(&mapping->filled, stream); /* else it is done */
+  return C_ACC_SUCCESS;
+}
+
+/* Whoever maps may use the data next, without knowing that another stream still brings it. */
+static c_acc_status await_copy(struct mapping *mapping, const struct stream *stream) {
+  const bool is_blocking = stream == stream->device->default_stream;
+  if (fence_has_passed(&mapping->filled, is_blocking ? NULL : stream)) return C_ACC_SUCCESS;
+  return fence_await(&mapping->filled);
+}
+
+static c_acc_status add_reference(struct request request, enum reference reference, unsigned flags,
+                                  struct stream *stream, void **address) {
+  struct device *device = stream->device;
+  struct mapping *mapping = NULL;
+  bool is_pinned = false;
+  TRY(memory_check_host("host", request.host, request.bytes, &is_pinned));
+  TRY(table_hold(&device->table, request, HOLD_OR_ADD, &mapping));
+  const bool is_new = !mapping->on_device.start;
+  const c_acc_status status =
+      is_new ? create_copy(mapping, request, flags, stream) : await_copy(mapping, stream);
+  if (status == C_ACC_SUCCESS) {
+    ++*(reference == REFERENCE_DYNAMIC ? &mapping->dynamic_references
+                                       : &mapping->structured_references);
+    *address = mapping_address(mapping, request.host);
+  }
+  if (status != C_ACC_SUCCESS && is_new)
+    end_mapping(device, mapping);
+  else
+    table_let_go(&device->table, mapping);
+  return status;
+}
+
+c_acc_status map_enter(struct request request, enum reference reference, unsigned flags,
+                       c_acc_stream stream, void **address, struct device **device) {
+  struct stream *on = NULL;
+  void *copy = NULL;
+  TRY(map_check_range(request));
+  TRY(stream_get_running(stream, &on));
+  if (request.bytes)
+    TRY(add_reference(request, reference, flags, on, &copy));
+  else
+    copy = look_up(on->device, request.host, 0);
+  if (address) *address = copy;
+  *device = on->device;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_map(const void *host, size_t bytes, unsigned flags, const char *label,
+                       c_acc_stream stream, void **address) {
+  ENTER();
+  REQUIRE_FLAGS(flags, C_ACC_MAP_IN);
+  struct device *device = NULL;
+  return map_enter((struct request){host, bytes, label}, REFERENCE_DYNAMIC, flags, stream, address,
+                   &device);
+}
+
+/* Needs the mapping held alone, and lets go of it. */
+static c_acc_status drop_dynamic(struct mapping *mapping, struct request request, unsigned flags,
+                                 struct stream *stream, c_acc_unmap_outcome *outcome) {
+  const uint64_t before = mapping->dynamic_references;
+  const uint64_t left = before && !(flags & C_ACC_MAP_FINALIZE) ? before - 1 : 0;
+  c_acc_status status = C_ACC_SUCCESS;
+  if (left || mapping->structured_references) {
+    mapping->dynamic_references = left;
+    *outcome = C_ACC_UNMAP_KEPT;
+  } else {
+    if (flags & C_ACC_MAP_OUT) status = await_copy(mapping, stream);
+    if (flags & C_ACC_MAP_OUT && status == C_ACC_SUCCESS)
+      status = transfer(mapping, C_ACC_TO_HOST, request, stream);
+    *outcome = C_ACC_UNMAP_RELEASED;
+    if (status == C_ACC_SUCCESS) return end_mapping(stream->device, mapping);
+  }
+  table_let_go(&stream->device->table, mapping);
+  return status;
+}
+
+c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flags, c_acc_stream stream,
+                         c_acc_unmap_outcome *outcome) {
+  ENTER();
+  REQUIRE_FLAGS(flags, C_ACC_MAP_OUT | C_ACC_MAP_FINALIZE);
+  const struct request request = {host, bytes, NULL};
+  struct stream *on = NULL;
+  struct mapping *mapping = NULL;
+  c_acc_unmap_outcome result = C_ACC_UNMAP_ABSENT;
+  TRY(map_check_range(request));
+  TRY(stream_get_running(stream, &on));
+  if (bytes) TRY(table_hold(&on->device->table, request, HOLD_ALONE, &mapping));
+  if (mapping)
+    TRY(drop_dynamic(mapping, request, flags, on, &result));
+  else if (bytes)
+    c_acc_log(2, "nothing to unmap: %zu bytes at %p, device %d", bytes, host, on->device->index);
+  if (outcome) *outcome = result;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status map_leave_structured(struct device *device, struct request request, unsigned flags) {
+  struct mapping *mapping = NULL;
+  TRY(table_hold(&device->table, request, HOLD_ALONE, &mapping));
+  if (--mapping->structured_references || mapping->dynamic_references) {
+    table_let_go(&device->table, mapping);
+    return C_ACC_SUCCESS;
+  }
+  const c_acc_status copied =
+      flags & C_ACC_MAP_OUT ? transfer(mapping, C_ACC_TO_HOST, request, device->default_stream)
+                            : C_ACC_SUCCESS;
+  TRY(end_mapping(device, mapping));
+  return copied;
+}
+
+void map_abandon_all(struct device *device) {
+  for (c_acc_mapping_info info; (info = table_describe(&device->table, NULL)).bytes;) {
+    struct mapping *mapping = NULL;
+    dump_leaked_mapping(device, &info);
+    table_hold(&device->table, (struct request){info.host, info.bytes, NULL}, HOLD_ALONE, &mapping);
+    end_mapping(device, mapping);
+  }
+}
+
+static c_acc_status update(c_acc_direction direction, struct request request, c_acc_stream stream) {
+  struct stream *on = NULL;
+  struct mapping *mapping = NULL;
+  TRY(map_check_range(request));
+  TRY(stream_get(stream, &on));
+  if (!request.bytes) return C_ACC_SUCCESS;
+  TRY(table_hold(&on->device->table, request, HOLD_SHARED, &mapping));
+  if (!mapping) return refuse_absent(on->device, request);
+  const c_acc_status status = transfer(mapping, direction, request, on);
+  table_let_go(&on->device->table, mapping);
+  return status;
+}
+
+c_acc_status c_acc_update_device(const void *host, size_t bytes, c_acc_stream stream) {
+  ENTER();
+  return update(C_ACC_TO_DEVICE, (struct request){host, bytes, NULL}, stream);
+}
+
+c_acc_status c_acc_update_host(void *host, size_t bytes, c_acc_stream stream) {
+  ENTER();
+  return update(C_ACC_TO_HOST, (struct request){host, bytes, NULL}, stream);
+}
+
+c_acc_status c_acc_mapped(int device, const void *host, size_t bytes, int *is_mapped) {
+  ENTER();
+  REQUIRE_POINTER(is_mapped);
+  struct device *found = NULL;
+  TRY(map_check_range((struct request){host, bytes, NULL}));
+  TRY(device_find(device, &found));
+  *is_mapped = look_up(found, host, bytes) != NULL;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_address(int device, const void *host, size_t bytes, void **address) {
+  ENTER();
+  REQUIRE_POINTER(address);
+  const struct request request = {host, bytes, NULL};
+  struct device *found = NULL;
+  TRY(map_check_range(request));
+  TRY(device_find(device, &found));
+  void *copy = look_up(found, host, bytes);
+  if (!copy && bytes) {
+    /* The slower way tells an overlap from an absence. */
+    struct mapping *mapping = NULL;
+    TRY(table_hold(&found->table, request, HOLD_SHARED, &mapping));
+    if (!mapping) return refuse_absent(found, request);
+    copy = mapping_address(mapping, host);
+    table_let_go(&found->table, mapping);
+  }
+  *address = copy;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_host_address(int device, const void *address, void **host) {
+  ENTER();
+  REQUIRE_POINTER(host);
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  void *original = table_host_address(&found->table, address);
+  if (!original)
+    return FAIL(C_ACC_ERROR_NOT_MAPPED, "%p is not within the copy of a mapping on device %d",
+                address, found->index);
+  *host = original;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_mapping_count(int device, uint64_t *count) {
+  ENTER();
+  REQUIRE_POINTER(count);
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  *count = found->table.count;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_mapping_query(int device, const void *host, c_acc_mapping_info *info) {
+  ENTER();
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  const c_acc_mapping_info ours = table_describe(&found->table, host);
+  return sized_write("info", info, &ours, sizeof ours);
+}

@@ -1,0 +1,171 @@
+#include "memory.h"
+
+#include "acc/base/sized.h"
+#include "acc/graph/recording.h"
+#include "acc/runtime/lifecycle.h"
+#include "acc/runtime/plugin.h"
+#include "acc/runtime/stream.h"
+
+static c_acc_status span_extent(const struct span *span, const char *name, const void *pointer,
+                                size_t *extent) {
+  const size_t offset = (size_t)((const char *)pointer - span->base);
+  if (!span->bytes) return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) was already freed", name, pointer);
+  *extent = offset < span->bytes ? span->bytes - offset : 0;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status device_extent(struct device *device, const char *name, const void *pointer,
+                                  size_t *extent) {
+  if (!pointer) return FAIL(C_ACC_ERROR_ARGUMENT, "%s is NULL", name);
+  const struct span span = block_find(pointer);
+  if (!span.base) {
+    const c_acc_status status = backend.memory_extent
+                                    ? backend.memory_extent(device->index, pointer, extent)
+                                    : FAIL(C_ACC_ERROR_ARGUMENT, "c_acc did not allocate it");
+    if (status != C_ACC_ERROR_ARGUMENT) return device_result(device, status);
+    return FAIL(status, "%s (%p) is not memory of device %d: %s", name, pointer, device->index,
+                error_cause());
+  }
+  if (span.kind != C_ACC_MEMORY_DEVICE)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is pinned memory, not device memory", name, pointer);
+  if (span.device != device)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is memory of device %d, not of device %d", name,
+                pointer, span.device->index, device->index);
+  return span_extent(&span, name, pointer, extent);
+}
+
+static c_acc_status check_room(const char *name, const void *pointer, size_t bytes, size_t extent) {
+  if (bytes > PTRDIFF_MAX)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "bytes is %zu, which is negative or has overflowed", bytes);
+  if (bytes <= extent) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) has %zu bytes left in its allocation, not %zu", name,
+              pointer, extent, bytes);
+}
+
+c_acc_status memory_check_device(struct device *device, const char *name, const void *pointer,
+                                 size_t bytes) {
+  size_t extent = 0;
+  TRY(device_extent(device, name, pointer, &extent));
+  return check_room(name, pointer, bytes, extent);
+}
+
+c_acc_status memory_check_host(const char *name, const void *pointer, size_t bytes,
+                               bool *is_pinned) {
+  if (!pointer) return FAIL(C_ACC_ERROR_ARGUMENT, "%s is NULL", name);
+  const struct span span = block_find(pointer);
+  size_t extent = SIZE_MAX;
+  *is_pinned = span.base;
+  if (span.base && span.kind == C_ACC_MEMORY_DEVICE)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is device memory, not host memory", name, pointer);
+  if (span.base) TRY(span_extent(&span, name, pointer, &extent));
+  return check_room(name, pointer, bytes, extent);
+}
+
+static c_acc_status check_kind(c_acc_memory_kind kind) {
+  if ((unsigned)kind < MEMORY_KINDS) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "kind is %d; use C_ACC_MEMORY_DEVICE or C_ACC_MEMORY_PINNED",
+              (int)kind);
+}
+
+c_acc_status c_acc_memory_allocate(c_acc_memory_kind kind, size_t bytes, c_acc_stream stream,
+                                   void **pointer) {
+  ENTER();
+  REQUIRE_POINTER(pointer);
+  TRY(check_kind(kind));
+  TRY(check_room("pointer", NULL, bytes, SIZE_MAX));
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  /* The host writes pinned memory at once, so a stream's order does not protect it. Nor does it
+   * protect the memory of a graph, which may be launched on another. */
+  const bool is_ordered = stream && kind == C_ACC_MEMORY_DEVICE && !found->recording;
+  if (bytes) return pool_allocate(found->device, kind, bytes, is_ordered ? found : NULL, pointer);
+  *pointer = NULL;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status memory_return(struct block *block, size_t bytes) {
+  return block->is_adopted ? block_destroy(block) : pool_return(block, bytes);
+}
+
+c_acc_status memory_free(void *pointer, struct stream *stream) {
+  struct fence fence = {0};
+  if (stream)
+    fence_place(&fence, stream);
+  else
+    TRY(fence_place_on_all(&fence, NULL));
+  struct block *block = NULL;
+  size_t bytes = 0;
+  const c_acc_status status = block_retire(pointer, &block, &bytes);
+  if (status != C_ACC_SUCCESS) {
+    fence_clear(&fence);
+    return status;
+  }
+  block->fence = fence;
+  return memory_return(block, bytes);
+}
+
+c_acc_status c_acc_memory_free(void *pointer, c_acc_stream stream) {
+  ENTER();
+  if (!pointer) return C_ACC_SUCCESS;
+  if (!stream) return memory_free(pointer, NULL);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  struct recording *recording = stream_lock_recording(found);
+  if (!recording) return memory_free(pointer, found);
+  const c_acc_status status = recording_keep_memory(recording, pointer);
+  stream_unlock_recording(found);
+  return status;
+}
+
+c_acc_status c_acc_memory_extent(int device, const void *pointer, size_t *bytes) {
+  ENTER();
+  REQUIRE_POINTER(bytes);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  return device_extent(found, "the pointer", pointer, bytes);
+}
+
+c_acc_status c_acc_memory_native(int device, const void *pointer, void **native, size_t *offset) {
+  ENTER();
+  REQUIRE_POINTER(native);
+  REQUIRE_POINTER(offset);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  TRY(memory_check_device(found, "pointer", pointer, 0));
+  *offset = 0;
+  *native = backend.memory_native ? backend.memory_native(pointer, offset) : (void *)pointer;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_memory_adopt(int device, void *native, void **pointer) {
+  ENTER();
+  REQUIRE_POINTER(pointer);
+  if (!backend.memory_adopt) return plugin_lacks("memory objects; pass the pointer as it is");
+  REQUIRE_POINTER(native);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  return block_adopt(found, native, pointer);
+}
+
+static c_acc_status find_pool(int device, c_acc_memory_kind kind, struct pool **pool) {
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  TRY(check_kind(kind));
+  *pool = &found->pools[kind];
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_pool_query(int device, c_acc_memory_kind kind, c_acc_pool_info *info) {
+  ENTER();
+  struct pool *pool = NULL;
+  TRY(find_pool(device, kind, &pool));
+  const c_acc_pool_info usage = pool_usage(pool);
+  return sized_write("info", info, &usage, sizeof usage);
+}
+
+c_acc_status c_acc_pool_limit(int device, c_acc_memory_kind kind, uint64_t bytes) {
+  ENTER();
+  struct pool *pool = NULL;
+  TRY(find_pool(device, kind, &pool));
+  return pool_set_limit(pool, bytes);
+}

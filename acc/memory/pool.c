@@ -1,0 +1,164 @@
+#include "pool.h"
+
+#include "acc/base/error.h"
+#include "acc/runtime/device.h"
+
+#define GIB ((uint64_t)1 << 30)
+
+enum {
+  SMALLEST_BLOCK = 256,
+  LARGEST_STEP = 2 << 20, /* caps what rounding can waste on a large block */
+  BLOCKS_TRIED = 16       /* caps the search of a bin */
+};
+
+void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes) {
+  const uint64_t most = kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB, share = device_bytes / 8;
+  pthread_mutex_init(&pool->lock, NULL);
+  pool->usage = (c_acc_pool_info){.limit_bytes = share < most ? share : most};
+  list_init(&pool->by_age);
+  for (int i = 0; i < POOL_BINS; ++i) list_init(&pool->bins[i]);
+}
+
+static int doublings(size_t bytes) { return 63 - __builtin_clzll(bytes); }
+
+static size_t bin_width(size_t bytes) {
+  return ((size_t)1 << doublings(bytes)) / POOL_BINS_PER_DOUBLING;
+}
+
+static size_t capacity_for(size_t bytes) {
+  if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
+  const size_t step = bin_width(bytes) < LARGEST_STEP ? bin_width(bytes) : LARGEST_STEP;
+  return (bytes + step - 1) / step * step;
+}
+
+static struct link *bin_of(struct pool *pool, size_t capacity) {
+  const size_t within = capacity / bin_width(capacity) % POOL_BINS_PER_DOUBLING;
+  return &pool->bins[(size_t)doublings(capacity) * POOL_BINS_PER_DOUBLING + within];
+}
+
+static void remove_block(struct pool *pool, struct block *block) {
+  list_remove(&block->in_bin);
+  list_remove(&block->in_age_order);
+  pool->usage.cached_bytes -= block->capacity;
+}
+
+static struct block *find_reusable(struct link *bin, size_t capacity,
+                                   const struct stream *ordered_by) {
+  struct link *at = bin->previous;
+  for (int tried = 0; at != bin && tried < BLOCKS_TRIED; at = at->previous, ++tried) {
+    struct block *block = LIST_ITEM(at, struct block, in_bin);
+    if (block->capacity >= capacity && fence_has_passed(&block->fence, ordered_by)) return block;
+  }
+  /* The counters know of none. Ask the device about the oldest, which is the likeliest. */
+  at = bin->next;
+  for (int tried = 0; at != bin && tried < BLOCKS_TRIED; at = at->next, ++tried) {
+    struct block *block = LIST_ITEM(at, struct block, in_bin);
+    if (block->capacity < capacity) continue;
+    fence_poll(&block->fence);
+    if (fence_has_passed(&block->fence, ordered_by)) return block;
+  }
+  return NULL;
+}
+
+/* Needs the lock. */
+static void *hand_out(struct pool *pool, struct block *block, size_t bytes) {
+  ++pool->usage.live_count;
+  pool->usage.live_bytes += bytes;
+  block->epoch = block_epoch();
+  block->bytes = bytes;
+  return block->base;
+}
+
+/* Releases the oldest blocks, each outside the lock, since that waits for the device. */
+static c_acc_status shrink(struct pool *pool, uint64_t to_bytes) {
+  for (;;) {
+    struct block *oldest = NULL;
+    pthread_mutex_lock(&pool->lock);
+    if (pool->usage.cached_bytes > to_bytes) {
+      oldest = LIST_ITEM(pool->by_age.next, struct block, in_age_order);
+      remove_block(pool, oldest);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!oldest) return C_ACC_SUCCESS;
+    TRY(block_destroy(oldest));
+  }
+}
+
+static c_acc_status create_block(struct device *device, c_acc_memory_kind kind, size_t bytes,
+                                 struct block **block) {
+  c_acc_status status = block_create(device, kind, capacity_for(bytes), block);
+  if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
+  /* Both pools: on some devices the two kinds come from one memory. */
+  for (int i = 0; i < MEMORY_KINDS; ++i) TRY(shrink(&device->pools[i], 0));
+  status = block_create(device, kind, capacity_for(bytes), block);
+  if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
+  return FAIL(status, "out of memory for %zu bytes of %s memory on device %d: %s", bytes,
+              memory_kind_name(kind), device->index, error_cause());
+}
+
+c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t bytes,
+                           const struct stream *ordered_by, void **pointer) {
+  struct pool *pool = &device->pools[kind];
+  const size_t capacity = capacity_for(bytes);
+
+  pthread_mutex_lock(&pool->lock);
+  struct block *block = find_reusable(bin_of(pool, capacity), capacity, ordered_by);
+  if (block) {
+    remove_block(pool, block);
+    fence_clear(&block->fence);
+    *pointer = hand_out(pool, block, bytes);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  if (block) return C_ACC_SUCCESS;
+
+  TRY(create_block(device, kind, bytes, &block));
+  pthread_mutex_lock(&pool->lock);
+  *pointer = hand_out(pool, block, bytes);
+  pthread_mutex_unlock(&pool->lock);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status pool_return(struct block *block, size_t bytes) {
+  struct pool *pool = &block->device->pools[block->kind];
+  pthread_mutex_lock(&pool->lock);
+  --pool->usage.live_count;
+  pool->usage.live_bytes -= bytes;
+  const uint64_t limit = pool->usage.limit_bytes;
+  const bool is_kept = block->capacity <= limit;
+  if (is_kept) {
+    list_append(bin_of(pool, block->capacity), &block->in_bin);
+    list_append(&pool->by_age, &block->in_age_order);
+    pool->usage.cached_bytes += block->capacity;
+  }
+  const bool overflows = pool->usage.cached_bytes > limit;
+  pthread_mutex_unlock(&pool->lock);
+  if (!is_kept) return block_destroy(block);
+  return overflows ? shrink(pool, limit) : C_ACC_SUCCESS;
+}
+
+c_acc_status pool_set_limit(struct pool *pool, uint64_t bytes) {
+  pthread_mutex_lock(&pool->lock);
+  pool->usage.limit_bytes = bytes;
+  pthread_mutex_unlock(&pool->lock);
+  return shrink(pool, bytes);
+}
+
+c_acc_pool_info pool_usage(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  const c_acc_pool_info usage = pool->usage;
+  pthread_mutex_unlock(&pool->lock);
+  return usage;
+}
+
+struct bin_usage pool_bin_usage(struct pool *pool, int bin) {
+  struct bin_usage usage = {0};
+  pthread_mutex_lock(&pool->lock);
+  for (struct link *at = pool->bins[bin].next; at != &pool->bins[bin]; at = at->next) {
+    const size_t capacity = LIST_ITEM(at, struct block, in_bin)->capacity;
+    ++usage.count;
+    usage.bytes += capacity;
+    if (capacity > usage.largest) usage.largest = capacity;
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return usage;
+}

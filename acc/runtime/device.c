@@ -1,0 +1,179 @@
+#include "device.h"
+
+#include "acc/base/settings.h"
+#include "acc/base/sized.h"
+#include "lifecycle.h"
+#include "plugin.h"
+#include "stream.h"
+
+#include <stdlib.h>
+
+static struct device *devices;
+static int device_count;
+static atomic_int selected;
+
+/* A thread's override holds only for the init under which it was made. */
+static uint64_t generation;
+static _Thread_local struct {
+  uint64_t generation;
+  int index;
+} override;
+
+static c_acc_status describe(struct device *device, int index) {
+  device->index = index;
+  device->info.size = sizeof device->info;
+  TRY(backend.device_query(index, &device->info));
+  device->info.backend = plugin_name();
+  if (!device->info.name) device->info.name = "";
+  if (!device->info.architecture) device->info.architecture = "";
+  if (!device->info.compiler) device->info.compiler = "";
+  pthread_mutex_init(&device->opening, NULL);
+  table_init(&device->table);
+  for (int kind = 0; kind < MEMORY_KINDS; ++kind)
+    pool_init(&device->pools[kind], (c_acc_memory_kind)kind, device->info.memory_bytes);
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status select_default(void) {
+  if (settings.device >= device_count)
+    return FAIL(C_ACC_ERROR_UNAVAILABLE, "C_ACC_DEVICE is %d, but backend %s has devices 0 to %d",
+                settings.device, plugin_name(), device_count - 1);
+  /* Ranks spread over the GPUs only, where a backend lists processors after them. */
+  int alike = 1;
+  while (alike < device_count && devices[alike].info.kind == devices[0].info.kind) ++alike;
+  selected = settings.device >= 0 ? settings.device : settings.local_rank % alike;
+  c_acc_log(1, "backend %s, device %d: %s", plugin_name(), selected, devices[selected].info.name);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status devices_create(int count) {
+  devices = calloc((size_t)count, sizeof *devices);
+  if (!devices) return FAIL_NO_HOST_MEMORY();
+  device_count = count;
+  ++generation;
+  c_acc_status status = C_ACC_SUCCESS;
+  for (int i = 0; i < count && status == C_ACC_SUCCESS; ++i) status = describe(&devices[i], i);
+  if (status == C_ACC_SUCCESS) status = select_default();
+  if (status != C_ACC_SUCCESS) devices_destroy();
+  return status;
+}
+
+void devices_destroy(void) {
+  for (int i = 0; i < device_count; ++i) {
+    if (!devices[i].default_stream) continue;
+    stream_delete(devices[i].default_stream);
+    backend.device_close(i);
+  }
+  free(devices);
+  devices = NULL;
+  device_count = 0;
+}
+
+void devices_visit(void (*visit)(struct device *device)) {
+  for (int i = 0; i < device_count; ++i) visit(&devices[i]);
+}
+
+static c_acc_status open_device(struct device *device) {
+  TRY(backend.device_open(device->index, &device->native));
+  struct stream *stream = NULL;
+  c_acc_status status = C_ACC_SUCCESS;
+  if (backend.stream_priorities)
+    status = backend.stream_priorities(device->index, &device->least_priority,
+                                       &device->greatest_priority);
+  if (status == C_ACC_SUCCESS) status = stream_new(device, 0, &stream);
+  if (status != C_ACC_SUCCESS) backend.device_close(device->index);
+  device->default_stream = stream;
+  return status;
+}
+
+static int selection(void) { return override.generation == generation ? override.index : selected; }
+
+c_acc_status device_find(int index, struct device **device) {
+  if (index == C_ACC_SELECTED) index = selection();
+  if (index < 0 || index >= device_count)
+    return FAIL(C_ACC_ERROR_UNAVAILABLE, "there is no device %d: backend %s has devices 0 to %d",
+                index, plugin_name(), device_count - 1);
+  *device = &devices[index];
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status device_check_alive(const struct device *device) {
+  if (!device->is_lost) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_DEVICE_LOST, "device %d was lost in an earlier fault", device->index);
+}
+
+c_acc_status device_get(int index, struct device **device) {
+  TRY(device_find(index, device));
+  TRY(device_check_alive(*device));
+  if ((*device)->default_stream) return C_ACC_SUCCESS;
+  pthread_mutex_lock(&(*device)->opening);
+  const c_acc_status status = (*device)->default_stream ? C_ACC_SUCCESS : open_device(*device);
+  pthread_mutex_unlock(&(*device)->opening);
+  return status;
+}
+
+c_acc_status c_acc_device_count(int *count) {
+  ENTER();
+  REQUIRE_POINTER(count);
+  *count = device_count;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_query(int device, c_acc_device_info *info) {
+  ENTER();
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  return sized_write("info", info, &found->info, sizeof found->info);
+}
+
+c_acc_status c_acc_device_select(int device) {
+  ENTER();
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  /* Some clients reselect before every stack: a store would bounce this line between cores. */
+  if (selected != found->index) selected = found->index;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_select_for_thread(int device) {
+  ENTER();
+  struct device *found = NULL;
+  if (device != C_ACC_SELECTED) TRY(device_find(device, &found));
+  override.generation = found ? generation : 0;
+  override.index = device;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_selected(int *device) {
+  ENTER();
+  REQUIRE_POINTER(device);
+  *device = selection();
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_synchronize(int device) {
+  ENTER();
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  TRY(device_check_alive(found));
+  return streams_synchronize(found);
+}
+
+c_acc_status c_acc_device_memory(int device, uint64_t *available_bytes) {
+  ENTER();
+  REQUIRE_POINTER(available_bytes);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  TRY(device_result(found, backend.device_memory(found->index, available_bytes)));
+  *available_bytes += pool_usage(&found->pools[C_ACC_MEMORY_DEVICE]).cached_bytes;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_device_native(int device, void **native) {
+  ENTER();
+  REQUIRE_POINTER(native);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  *native = found->native;
+  return C_ACC_SUCCESS;
+}

@@ -1,0 +1,251 @@
+#include "stream.h"
+
+#include "acc/base/handle.h"
+#include "acc/graph/recording.h"
+#include "event.h"
+#include "fence.h"
+#include "lifecycle.h"
+#include "plugin.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t all_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct link all = {&all, &all};
+
+/* Takes over `object`, also when it fails. */
+static c_acc_status wrap(struct device *device, void *object, struct stream **result) {
+  struct stream *stream = calloc(1, sizeof *stream);
+  if (!stream) {
+    backend.stream_destroy(object);
+    return FAIL_NO_HOST_MEMORY();
+  }
+  stream->device = device;
+  stream->object = object;
+  stream->references = 1;
+  static _Atomic uint64_t streams_made; /* 2^40 positions apart: weeks of launches */
+  stream->first_position = ++streams_made << 40;
+  pthread_mutex_init(&stream->lock, NULL);
+  pthread_mutex_init(&stream->recording_lock, NULL);
+  pthread_mutex_lock(&all_lock);
+  list_append(&all, &stream->in_all);
+  pthread_mutex_unlock(&all_lock);
+  *result = stream;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status publish(struct stream *stream, c_acc_stream *result) {
+  void *handle = NULL;
+  const c_acc_status status = handle_create(HANDLE_STREAM, stream, &handle);
+  if (status == C_ACC_SUCCESS)
+    *result = handle;
+  else
+    stream_delete(stream);
+  return status;
+}
+
+c_acc_status stream_new(struct device *device, int priority, struct stream **stream) {
+  if (priority > device->least_priority) priority = device->least_priority;
+  if (priority < device->greatest_priority) priority = device->greatest_priority;
+  void *object = NULL;
+  TRY(device_result(device, backend.stream_create(device->index, priority, &object)));
+  return wrap(device, object, stream);
+}
+
+void stream_delete(void *opaque) {
+  struct stream *stream = opaque;
+  if (stream->recording) recording_delete(stream->recording);
+  pthread_mutex_lock(&all_lock);
+  list_remove(&stream->in_all);
+  pthread_mutex_unlock(&all_lock);
+
+  pthread_mutex_lock(&stream->lock);
+  stream->completed = UINT64_MAX; /* so that no fence looks at the object again */
+  if (stream->probe) backend.event_destroy(stream->probe);
+  backend.stream_destroy(stream->object);
+  pthread_mutex_unlock(&stream->lock);
+  stream_unreference(stream);
+}
+
+void stream_unreference(struct stream *stream) {
+  if (--stream->references > 0) return;
+  pthread_mutex_destroy(&stream->lock);
+  pthread_mutex_destroy(&stream->recording_lock);
+  free(stream);
+}
+
+c_acc_status stream_get(c_acc_stream handle, struct stream **stream) {
+  if (!handle) {
+    struct device *device = NULL;
+    TRY(device_get(C_ACC_SELECTED, &device));
+    *stream = device->default_stream;
+    return C_ACC_SUCCESS;
+  }
+  void *object = NULL;
+  TRY(handle_find(HANDLE_STREAM, handle, &object));
+  *stream = object;
+  return device_check_alive((*stream)->device);
+}
+
+c_acc_status stream_get_running(c_acc_stream handle, struct stream **stream) {
+  TRY(stream_get(handle, stream));
+  if (!(*stream)->recording) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_RECORDING, "the stream records a graph, which cannot hold this call");
+}
+
+c_acc_status stream_check_device(const struct stream *stream, const char *thing,
+                                 const struct device *device) {
+  if (device == stream->device) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "the %s is of device %d, the stream of device %d", thing,
+              device->index, stream->device->index);
+}
+
+struct recording *stream_lock_recording(struct stream *stream) {
+  if (!stream->recording) return NULL;
+  pthread_mutex_lock(&stream->recording_lock);
+  struct recording *recording = stream->recording;
+  if (!recording) stream_unlock_recording(stream);
+  return recording;
+}
+
+void stream_unlock_recording(struct stream *stream) {
+  pthread_mutex_unlock(&stream->recording_lock);
+}
+
+c_acc_status stream_submit(struct stream *stream, const struct command *command) {
+  struct recording *recording = stream_lock_recording(stream);
+  if (!recording) return stream_enqueued(stream, command_run(command, stream->object));
+  const c_acc_status status = recording_add(recording, command);
+  stream_unlock_recording(stream);
+  return status;
+}
+
+void stream_mark_completed(struct stream *stream, uint64_t work) {
+  uint64_t known = stream->completed;
+  while (known < work && !atomic_compare_exchange_weak(&stream->completed, &known, work)) continue;
+}
+
+c_acc_status stream_synchronize(struct stream *stream) {
+  const uint64_t work = stream->submitted;
+  TRY(device_result(stream->device, backend.stream_synchronize(stream->object)));
+  stream_mark_completed(stream, work);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status streams_synchronize(const struct device *device) {
+  struct fence fence = {0};
+  TRY(fence_place_on_all(&fence, device));
+  const c_acc_status status = fence_await(&fence);
+  fence_clear(&fence);
+  return status;
+}
+
+c_acc_status streams_visit(c_acc_status (*visit)(struct stream *, void *context), void *context) {
+  c_acc_status status = C_ACC_SUCCESS;
+  pthread_mutex_lock(&all_lock);
+  for (struct link *at = all.next; at != &all && status == C_ACC_SUCCESS; at = at->next)
+    status = visit(LIST_ITEM(at, struct stream, in_all), context);
+  pthread_mutex_unlock(&all_lock);
+  return status;
+}
+
+c_acc_status c_acc_stream_priorities(int device, int *least, int *greatest) {
+  ENTER();
+  REQUIRE_POINTER(least);
+  REQUIRE_POINTER(greatest);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  *least = found->least_priority;
+  *greatest = found->greatest_priority;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_stream_create(int device, int priority, c_acc_stream *stream) {
+  ENTER();
+  REQUIRE_POINTER(stream);
+  struct device *found = NULL;
+  struct stream *created = NULL;
+  TRY(device_get(device, &found));
+  TRY(stream_new(found, priority, &created));
+  return publish(created, stream);
+}
+
+c_acc_status c_acc_stream_adopt(int device, void *native, c_acc_stream *stream) {
+  ENTER();
+  REQUIRE_POINTER(stream);
+  if (!backend.stream_adopt) return plugin_lacks("native streams");
+  struct device *found = NULL;
+  struct stream *adopted = NULL;
+  void *object = NULL;
+  TRY(device_get(device, &found));
+  TRY(device_result(found, backend.stream_adopt(found->index, native, &object)));
+  TRY(wrap(found, object, &adopted));
+  adopted->is_shared = true;
+  return publish(adopted, stream);
+}
+
+c_acc_status c_acc_stream_destroy(c_acc_stream stream) {
+  ENTER();
+  if (!stream) return C_ACC_SUCCESS;
+  void *object = NULL;
+  TRY(handle_take(HANDLE_STREAM, stream, &object));
+  const c_acc_status status = stream_synchronize(object);
+  stream_delete(object);
+  return status;
+}
+
+c_acc_status c_acc_stream_synchronize(c_acc_stream stream) {
+  ENTER();
+  struct stream *found = NULL;
+  TRY(stream_get_running(stream, &found));
+  return stream_synchronize(found);
+}
+
+c_acc_status c_acc_stream_wait(c_acc_stream stream, c_acc_event event) {
+  ENTER();
+  struct stream *found = NULL;
+  struct event *awaited = NULL;
+  TRY(stream_get_running(stream, &found));
+  TRY(event_get(event, &awaited));
+  return stream_enqueued(found, backend.stream_wait(found->object, awaited->object));
+}
+
+c_acc_status c_acc_stream_call(c_acc_stream stream, c_acc_host_function function, const void *data,
+                               size_t bytes) {
+  ENTER();
+  REQUIRE_POINTER(function);
+  if (bytes > C_ACC_MAX_CALL_BYTES)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "bytes is %zu; the limit is %d, so pass a pointer to more",
+                bytes, C_ACC_MAX_CALL_BYTES);
+  if (bytes) REQUIRE_POINTER(data);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  return stream_submit(found, &(struct command){COMMAND_CALL, .call = {function, data, bytes}});
+}
+
+c_acc_status c_acc_stream_device(c_acc_stream stream, int *device) {
+  ENTER();
+  REQUIRE_POINTER(device);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  *device = found->device->index;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_stream_position(c_acc_stream stream, uint64_t *position) {
+  ENTER();
+  REQUIRE_POINTER(position);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  *position = found->is_shared || found->recording ? 0 : found->first_position + found->submitted;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_stream_native(c_acc_stream stream, void **native) {
+  ENTER();
+  REQUIRE_POINTER(native);
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  *native = backend.stream_native ? backend.stream_native(found->object) : NULL;
+  if (*native) found->is_shared = true;
+  return C_ACC_SUCCESS;
+}

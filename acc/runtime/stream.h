@@ -1,0 +1,69 @@
+/* Streams, and the list of all of them. */
+#ifndef ACC_STREAM_H
+#define ACC_STREAM_H
+
+#include "acc/base/list.h"
+#include "command.h"
+#include "device.h"
+
+struct stream {
+  struct device *device;
+  void *object;          /* the plugin's */
+  atomic_int references; /* the handle's, and one for each fence */
+  atomic_bool is_shared; /* the client has the native stream, so we do not see all of its work */
+  struct link in_all;
+
+  /* Work is numbered from 1 after it is enqueued; `completed` is what is known to be done. */
+  _Atomic uint64_t submitted, completed;
+  uint64_t first_position;
+
+  /* Held to use `object` without holding the handle, and for the probe. */
+  pthread_mutex_t lock;
+  void *probe;        /* an event with which fences poll, created on demand */
+  uint64_t probed_to; /* the work that it has captured */
+
+  struct recording *_Atomic recording; /* NULL while the stream runs its work */
+  pthread_mutex_t recording_lock;      /* held to change it, or what it points to */
+};
+
+c_acc_status stream_new(struct device *device, int priority, struct stream **stream);
+
+/* Ends an idle stream. Fences may keep the struct for longer. */
+void stream_delete(void *stream);
+
+void stream_unreference(struct stream *stream);
+
+/* Resolves NULL to the default stream, and refuses the stream of a lost device. */
+c_acc_status stream_get(c_acc_stream handle, struct stream **stream);
+
+/* Like stream_get, for what cannot be recorded. */
+c_acc_status stream_get_running(c_acc_stream handle, struct stream **stream);
+
+/* Refuses a `thing`, such as "kernel", that is of another device than the stream. */
+c_acc_status stream_check_device(const struct stream *stream, const char *thing,
+                                 const struct device *device);
+
+/* Returns NULL, and holds no lock, if the stream does not record. */
+struct recording *stream_lock_recording(struct stream *stream);
+void stream_unlock_recording(struct stream *stream);
+
+/* Enqueues the command, or records it. */
+c_acc_status stream_submit(struct stream *stream, const struct command *command);
+
+/* Takes the status of a plugin call that enqueues work, and passes it on. */
+static inline c_acc_status stream_enqueued(struct stream *stream, c_acc_status status) {
+  if (status == C_ACC_SUCCESS) ++stream->submitted;
+  return device_result(stream->device, status);
+}
+
+void stream_mark_completed(struct stream *stream, uint64_t work);
+
+c_acc_status stream_synchronize(struct stream *stream);
+
+/* Waits for all streams of the device or, given NULL, of all devices. */
+c_acc_status streams_synchronize(const struct device *device);
+
+/* Calls `visit` for each stream, until one call fails. It must not block: the list is locked. */
+c_acc_status streams_visit(c_acc_status (*visit)(struct stream *, void *context), void *context);
+
+#endif

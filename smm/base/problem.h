@@ -1,0 +1,63 @@
+#ifndef SMM_PROBLEM_H
+#define SMM_PROBLEM_H
+
+#include "common/type.h"
+
+enum operation {
+  OPERATION_MULTIPLY,
+  OPERATION_ORDER,
+  OPERATION_TRANSPOSE,
+  OPERATION_TRANSPOSE_TILES,
+  OPERATION_DOUBLE_NORMS,
+  OPERATION_FLOAT_NORMS
+};
+
+/* The m of norms whose blocks are so few that each gets a whole group. */
+enum { FEW_BLOCKS = 1 };
+
+/* What a kernel is specialised for. It has no padding, so it is compared as bytes. */
+struct problem {
+  int32_t m, n, k;
+  c_smm_type type;
+  c_smm_layout layout;
+  c_smm_format format;
+  int32_t is_deterministic;
+  enum operation operation;
+};
+
+static inline const char *layout_name(c_smm_layout layout) {
+  return layout == C_SMM_B_TRANSPOSED ? "transposed" : "normal";
+}
+
+static inline const char *language_name(c_acc_language language) {
+  static const char *const names[] = {"host", "cuda", "hip", "opencl"};
+  return (unsigned)language < sizeof names / sizeof *names ? names[language] : "unknown";
+}
+
+/* Few classes, so that mixed stacks need few kernels. An unknown edge is taken for a common one. */
+static inline int32_t mixed_class(int32_t m, int32_t n) {
+  const int32_t edge = m > n ? m : n;
+  return edge == 0 ? 32 : edge <= 8 ? 8 : edge <= 32 ? 32 : edge <= 128 ? 128 : C_SMM_MAX_EDGE;
+}
+
+static inline bool format_is_mixed(c_smm_format format) {
+  return format == C_SMM_MIXED_32 || format == C_SMM_MIXED_64;
+}
+
+static inline bool format_is_wide(c_smm_format format) {
+  return format == C_SMM_UNIFORM_64 || format == C_SMM_MIXED_64;
+}
+
+static inline size_t format_index_bytes(c_smm_format format) {
+  return format_is_wide(format) ? sizeof(int64_t) : sizeof(int32_t);
+}
+
+static inline size_t format_entry_bytes(c_smm_format format) {
+  return (format_is_mixed(format) ? 6 : 3) * format_index_bytes(format);
+}
+
+static inline int64_t index_at(c_smm_format format, const void *indices, int64_t at) {
+  return format_is_wide(format) ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "blocks.h"
+#include "common/arithmetic.h"
+#include "common/input.h"
+#include "common/profile.h"
+#include "common/status.h"
+#include "smm/host/host.h"
+#include "smm/multiply/kernel_table.h"
+
+enum { FILLING_BLOCKS = 8 /* for a compute unit, at a warp each */ };
+
+static c_acc_status launch(const struct kernel *kernel, const struct blocks *blocks, void *results,
+                           size_t result_bytes, c_acc_stream stream) {
+  const c_smm_blocks *given = &blocks->given;
+  const int index_base = (int)given->index_base;
+  for (int64_t done = 0; done < given->count; done += MAX_LAUNCHED_BLOCKS) {
+    const int count = (int)MIN(MAX_LAUNCHED_BLOCKS, given->count - done);
+    const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->geometry.teams)},
+                             {(uint32_t)kernel->geometry.threads}};
+    const c_acc_argument arguments[] = {{blocks_indices_from(blocks, given->offsets, done), 0},
+                                        {blocks_indices_from(blocks, given->lengths, done), 0},
+                                        {given->data, 0},
+                                        {(char *)results + (size_t)done * result_bytes, 0},
+                                        {&index_base, sizeof index_base},
+                                        {&count, sizeof count}};
+    TRY(c_acc_kernel_launch(kernel->on_device, &grid, arguments, COUNT_OF(arguments), stream));
+  }
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status find_norms(const c_smm_blocks *theirs, c_smm_type type, void *results,
+                               c_acc_stream stream) {
+  struct blocks blocks;
+  const c_smm_blocks *given = &blocks.given;
+  TRY(blocks_read(theirs, stream, &blocks));
+  if (type != C_SMM_DOUBLE && type != C_SMM_FLOAT)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "type is %d; use C_SMM_DOUBLE or C_SMM_FLOAT", (int)type);
+  if (!given->count) return C_ACC_SUCCESS;
+  const size_t result_bytes = (size_t)type_bytes(type);
+  TRY(blocks_check_indices(&blocks, "blocks->offsets", given->offsets));
+  TRY(blocks_check_indices(&blocks, "blocks->lengths", given->lengths));
+  TRY(input_check_array("blocks->data", given->data, blocks.device, blocks.element_bytes, 0, NULL));
+  TRY(input_check_array("norms", results, blocks.device, result_bytes,
+                        result_bytes * (size_t)given->count, NULL));
+
+  c_acc_device_info device = {.size = sizeof device};
+  TRY(c_acc_device_query(blocks.device, &device));
+  const bool are_few = device.kind == C_ACC_DEVICE_GPU &&
+                       given->count < FILLING_BLOCKS * (int64_t)device.compute_units;
+  const struct problem problem = {.m = are_few ? FEW_BLOCKS : 0,
+                                  .type = given->type,
+                                  .format = blocks.format,
+                                  .operation = type == C_SMM_FLOAT ? OPERATION_FLOAT_NORMS
+                                                                   : OPERATION_DOUBLE_NORMS};
+  const struct kernel *kernel = NULL;
+  TRY(kernel_table_get(blocks.device, &problem, "", &kernel));
+  return kernel->on_device ? launch(kernel, &blocks, results, result_bytes, stream)
+                           : host_norms(&blocks, type, results, stream);
+}
+
+c_acc_status c_smm_norms(const c_smm_blocks *blocks, c_smm_type type, void *norms,
+                         c_acc_stream stream) {
+  PROFILE_BEGIN();
+  const c_acc_status status = find_norms(blocks, type, norms, stream);
+  PROFILE_END();
+  return named(__func__, status);
+}

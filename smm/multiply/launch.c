@@ -1,0 +1,106 @@
+#include "launch.h"
+
+#include "common/arithmetic.h"
+#include "common/status.h"
+#include "overlap.h"
+
+enum {
+  MAX_LAUNCHED_TILES = 1 << 30, /* so that the kernels can count entries and warps in an int */
+  MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS
+};
+
+/* As in kernels/share.h. */
+struct work {
+  int32_t index_base, count, quota, longer, teams, m, n, k;
+};
+
+/* How many work on one share. A kernel of fixed shape has a team for each tile of C. The others
+ * loop over the tiles, and get more teams only if the stack is too short to fill the device. */
+static int teams_per_share(const struct kernel *kernel, const struct stack *stack) {
+  const struct problem *problem = &stack->problem;
+  if (kernel->plan.family == FAMILY_DIRECT || kernel->plan.family == FAMILY_STAGED)
+    return kernel->geometry.tiles;
+  const int tiles = DIVIDE_UP(problem->m * problem->n, kernel->geometry.tile_elements);
+  const int least = kernel->plan.family == FAMILY_PLAIN ? kernel->plan.teams : 1;
+  const int64_t filling = DIVIDE_UP(2 * (int64_t)kernel->resident_teams, stack->count);
+  return (int)MIN(tiles, MAX(filling, least));
+}
+
+/* Whole waves of equal shares, so that the device's units all finish together. A stack that
+ * overlaps may leave units to its neighbours: longer shares spend less on starting and ending. */
+static int count_shares(const struct kernel *kernel, int teams, int count, bool overlaps) {
+  const int neighbours = overlaps ? MAX(1, kernel->plan.overlap) : 1;
+  const int64_t wave = MAX(1, kernel->resident_teams / neighbours / teams);
+  const int64_t shares = DIVIDE_UP(count, wave * kernel->plan.share) * wave;
+  return (int)MIN(shares, count);
+}
+
+static c_acc_status start(const struct kernel *kernel, bool overlaps, const c_acc_grid *grid,
+                          const c_acc_argument *arguments, int count, c_acc_stream stream) {
+  const c_acc_status status = c_acc_kernel_launch(
+      overlaps ? kernel->overlapping : kernel->on_device, grid, arguments, count, stream);
+  if (status != C_ACC_SUCCESS) overlap_forget();
+  return status;
+}
+
+static c_acc_status launch(const struct kernel *kernel, const struct stack *stack,
+                           const void *entries, const void *sorted, int count,
+                           c_acc_stream stream) {
+  const struct problem *problem = &stack->problem;
+  const bool overlaps = overlap_admits(stack, stream) && kernel->overlapping;
+  const int teams = teams_per_share(kernel, stack),
+            shares = count_shares(kernel, teams, count, overlaps);
+  const struct work job = {stack->index_base, count,      count / shares, count % shares, teams,
+                           problem->m,        problem->n, problem->k};
+  const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(shares * teams, kernel->geometry.teams)},
+                           {(uint32_t)kernel->geometry.threads}};
+  const c_acc_argument arguments[] = {
+      {entries, 0},       {sorted, 0},         {stack->a, 0},
+      {stack->b, 0},      {stack->c, 0},       {&stack->alpha, (size_t)type_bytes(problem->type)},
+      {&job, sizeof job}, {kernel->tallies, 0}};
+  const bool takes_tallies =
+      kernel->plan.family == FAMILY_PLAIN || kernel->plan.family == FAMILY_MIXED;
+  return start(kernel, overlaps, &grid, arguments, (int)COUNT_OF(arguments) - !takes_tallies,
+               stream);
+}
+
+/* The keys are followed by the flag and the sorted entries. */
+static char *sorted_in(void *scratch, int count) {
+  return (char *)scratch + (size_t)count * sizeof(int64_t);
+}
+
+static c_acc_status sort(const struct kernel *order, const struct stack *stack, const void *entries,
+                         void *scratch, int count, c_acc_stream stream) {
+  const c_acc_argument arguments[] = {
+      {entries, 0}, {sorted_in(scratch, count), 0}, {scratch, 0}, {&count, sizeof count}};
+  const bool overlaps = overlap_admits(stack, stream) && order->overlapping;
+  return start(order, overlaps, &(c_acc_grid){{ORDER_GROUPS}, {(uint32_t)order->geometry.threads}},
+               arguments, COUNT_OF(arguments), stream);
+}
+
+static c_acc_status launch_pieces(const struct kernel *kernel, const struct kernel *order,
+                                  const struct stack *stack, void *scratch, c_acc_stream stream) {
+  int64_t most = MAX_LAUNCHED_TILES / teams_per_share(kernel, stack);
+  if (order) most = MIN(most, MAX_SORTED_ENTRIES);
+  for (int64_t done = 0; done < stack->count; done += most) {
+    const char *entries =
+        (const char *)stack->entries + (size_t)done * format_entry_bytes(stack->problem.format);
+    const int count = (int)MIN(most, stack->count - done);
+    if (order) TRY(sort(order, stack, entries, scratch, count, stream));
+    TRY(launch(kernel, stack, entries, order ? sorted_in(scratch, count) : NULL, count, stream));
+  }
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status launch_stack(const struct kernel *kernel, const struct kernel *order,
+                          const struct stack *stack, c_acc_stream stream) {
+  if (!order) return launch_pieces(kernel, NULL, stack, NULL, stream);
+  const size_t each = sizeof(int64_t) + format_entry_bytes(stack->problem.format);
+  void *scratch = NULL;
+  TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE,
+                            each * (size_t)(MIN(stack->count, MAX_SORTED_ENTRIES) + 1), stream,
+                            &scratch));
+  const c_acc_status status = launch_pieces(kernel, order, stack, scratch, stream);
+  TRY(c_acc_memory_free(scratch, stream));
+  return status;
+}

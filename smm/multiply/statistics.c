@@ -1,0 +1,109 @@
+#include "statistics.h"
+
+#include "common/arithmetic.h"
+#include "common/input.h"
+#include "common/status.h"
+#include "smm/base/lifecycle.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The rows that have run a stack, in the order of their first. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct row *first, **end = &first;
+static atomic_int used_count;
+
+void statistics_count(struct row *row, int64_t entries) {
+  row->entries += (uint64_t)entries;
+  if (row->stacks++ > 0) return;
+  pthread_mutex_lock(&lock);
+  *end = row;
+  end = &row->next_used;
+  ++used_count;
+  pthread_mutex_unlock(&lock);
+}
+
+static c_acc_status read_tallies(const struct row *row, double *products) {
+  double tallies[TALLIES_BYTES / sizeof(double)];
+  c_acc_stream stream = NULL;
+  TRY(c_acc_device_synchronize(row->device));
+  TRY(c_acc_stream_create(row->device, 0, &stream));
+  const c_acc_status status =
+      c_acc_copy_to_host(tallies, row->kernel.tallies, sizeof tallies, stream);
+  c_acc_stream_destroy(stream);
+  TRY(status);
+  for (size_t i = 0; i < COUNT_OF(tallies); ++i) *products += tallies[i];
+  return C_ACC_SUCCESS;
+}
+
+const struct row *statistics_first(void) { return first; }
+
+c_acc_status statistics_describe(const struct row *row, c_smm_statistics *statistics) {
+  const struct problem *problem = &row->problem;
+  *statistics = (c_smm_statistics){.device = row->device,
+                                   .m = problem->m,
+                                   .n = problem->n,
+                                   .k = problem->k,
+                                   .type = problem->type,
+                                   .layout = problem->layout,
+                                   .format = problem->format,
+                                   .is_tuned = row->is_built && row->kernel.is_tuned,
+                                   .flags = problem->is_deterministic ? C_SMM_DETERMINISTIC : 0,
+                                   .stacks = row->stacks,
+                                   .entries = row->entries};
+  double products = (double)statistics->entries * problem->m * problem->n * problem->k;
+  if (row->is_built) plan_print(&row->kernel.plan, statistics->plan);
+  if (format_is_mixed(problem->format)) TRY(read_tallies(row, &products));
+  statistics->flops = products * type_flops(problem->type);
+  return C_ACC_SUCCESS;
+}
+
+void statistics_end(void) {
+  if (first)
+    c_acc_log(1, "%-17s %-14s %10s %10s  %-9s  %s", "shape", "type", "stacks", "flops", "choice",
+              "kernel");
+  for (const struct row *row = first; row; row = row->next_used) {
+    c_smm_statistics line;
+    if (statistics_describe(row, &line) != C_ACC_SUCCESS) continue;
+    char shape[48];
+    if (format_is_mixed(line.format))
+      snprintf(shape, sizeof shape, "mixed, to %d", line.m);
+    else
+      snprintf(shape, sizeof shape, "%dx%dx%d", line.m, line.n, line.k);
+    c_acc_log(1, "%-17s %-14s %10" PRIu64 " %10.3e  %-9s  %s", shape, type_name(line.type),
+              line.stacks, line.flops, line.is_tuned ? "tuned" : "heuristic",
+              *line.plan ? line.plan : "plain");
+  }
+  first = NULL;
+  end = &first;
+  used_count = 0;
+}
+
+static c_acc_status count_kernels(int *count) {
+  TRY(lifecycle_check());
+  if (!count) return FAIL(C_ACC_ERROR_ARGUMENT, "count is NULL");
+  *count = used_count;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status query(int index, c_smm_statistics *theirs) {
+  TRY(lifecycle_check());
+  TRY(input_check_size("statistics", theirs));
+  if (index < 0 || index >= used_count)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "index is %d, and %d kernels have been used", index,
+                used_count);
+  const struct row *row = first;
+  while (index--) row = row->next_used;
+  c_smm_statistics ours;
+  TRY(statistics_describe(row, &ours));
+  ours.size = theirs->size;
+  memcpy(memset(theirs, 0, ours.size), &ours, MIN(ours.size, sizeof ours));
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_smm_statistics_count(int *count) { return named(__func__, count_kernels(count)); }
+
+c_acc_status c_smm_statistics_query(int index, c_smm_statistics *statistics) {
+  return named(__func__, query(index, statistics));
+}
