@@ -27,6 +27,7 @@ include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
+add_subdirectory(common)
 add_subdirectory(acc)
 add_subdirectory(backends)
 add_subdirectory(smm)

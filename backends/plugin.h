@@ -3,16 +3,11 @@
 #define BACKENDS_PLUGIN_H
 
 #include "c_acc_backend.h"
+#include "common/try.h"
 
 #include <stdbool.h>
 
 extern const c_acc_services *core;
-
-#define TRY(call)                                                                                  \
-  do {                                                                                             \
-    const c_acc_status tried = (call);                                                             \
-    if (tried != C_ACC_SUCCESS) return tried;                                                      \
-  } while (0)
 
 /* Sets the message and yields `status`; a macro, so that analysers see the value. */
 #define FAIL(status, ...) (core->fail((status), __VA_ARGS__), (status))

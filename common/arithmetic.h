@@ -1,5 +1,5 @@
-#ifndef SMM_ARITHMETIC_H
-#define SMM_ARITHMETIC_H
+#ifndef COMMON_ARITHMETIC_H
+#define COMMON_ARITHMETIC_H
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -1,13 +1,8 @@
 /* Checks on what clients pass. */
-#ifndef SMM_INPUT_H
-#define SMM_INPUT_H
+#ifndef COMMON_INPUT_H
+#define COMMON_INPUT_H
 
-#include "c_smm.h"
-
-/* For structs that start with their size: the client's may be of an earlier release, and shorter,
- * or of a later one. */
-c_acc_status input_check_size(const char *name, const void *theirs);
-c_acc_status input_read_struct(const char *name, const void *theirs, void *ours, size_t our_size);
+#include "input_struct.h"
 
 c_acc_status input_check_range(const char *name, int64_t value, int64_t most);
 

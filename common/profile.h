@@ -1,7 +1,7 @@
 /* Ranges for NVIDIA's profilers, where the build has found NVTX. Without a profiler, a range costs
  * one test of a pointer. */
-#ifndef SMM_PROFILE_H
-#define SMM_PROFILE_H
+#ifndef COMMON_PROFILE_H
+#define COMMON_PROFILE_H
 
 #ifdef HAVE_NVTX
 #  include <nvtx3/nvToolsExt.h>

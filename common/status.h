@@ -1,15 +1,12 @@
-/* Errors. A message holds only the cause, until the public function puts its name in front. */
-#ifndef SMM_STATUS_H
-#define SMM_STATUS_H
+/* Errors outside the core. A message holds only the cause, until the public function puts its name
+ * in front with named(). */
+#ifndef COMMON_STATUS_H
+#define COMMON_STATUS_H
 
-#include "c_smm.h"
+#include "c_acc.h"
+#include "try.h"
 
-#define TRY(call)                                                                                  \
-  do {                                                                                             \
-    const c_acc_status tried = (call);                                                             \
-    if (tried != C_ACC_SUCCESS) return tried;                                                      \
-  } while (0)
-
+/* Sets the message and yields `status`. It is a macro so that analysers see the value. */
 #define FAIL(status, ...) (c_acc_error_set((status), __VA_ARGS__), (status))
 #define FAIL_NO_HOST_MEMORY() FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "out of host memory")
 

@@ -1,6 +1,6 @@
 /* The element types. An element is one real, or two. */
-#ifndef SMM_TYPE_H
-#define SMM_TYPE_H
+#ifndef COMMON_TYPE_H
+#define COMMON_TYPE_H
 
 #include "c_smm.h"
 

@@ -7,19 +7,12 @@ file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl)
 c_acc_embed(c_smm_planning ${kernel_files} params/h100.csv)
 
 c_acc_add_library(c_smm smm
-  ../common/input.c base/lifecycle.c base/settings.c base/stack.c
+  base/lifecycle.c base/settings.c base/stack.c
   host/avx512.c host/block_lock.c host/loops.c host/multiply.c host/threads.c host/xsmm.c
   tuning/table.c
   multiply/background.c multiply/kernel.c multiply/kernel_table.c multiply/launch.c
   multiply/multiply.c multiply/overlap.c multiply/sample.c multiply/self_check.c
   multiply/statistics.c multiply/trace.c multiply/verify.c
   blocks/blocks.c blocks/host.c blocks/norms.c blocks/transpose.c)
-target_link_libraries(c_smm PUBLIC c_acc
-  PRIVATE c_smm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
-
-find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
-if(NVTX_INCLUDE_DIR)
-  target_compile_definitions(c_smm PRIVATE HAVE_NVTX)
-  target_include_directories(c_smm SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
-endif()
-c_acc_report("NVTX ranges" "${NVTX_INCLUDE_DIR}" "nvtx3/nvToolsExt.h comes with the CUDA toolkit")
+target_link_libraries(c_smm PUBLIC c_acc PRIVATE c_acc_common c_acc_profile
+  c_smm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -3,6 +3,8 @@
 #define TESTS_SUPPORT_H
 
 #include "c_smm.h"
+#include "common/arithmetic.h"
+#include "common/try.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,8 +13,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define OK(call) expect_status((call), C_ACC_SUCCESS, "", __FILE__, __LINE__)
 
@@ -60,12 +60,6 @@ void delay(c_acc_stream stream);
 /* Runs `work` in `count` threads at once, and fails with the message of one that failed. cmocka's
  * own checks must not be used inside them. */
 void in_threads(int count, c_acc_status (*work)(int index, void *context), void *context);
-
-#define TRY(call)                                                                                  \
-  do {                                                                                             \
-    const c_acc_status tried = (call);                                                             \
-    if (tried != C_ACC_SUCCESS) return tried;                                                      \
-  } while (0)
 
 /* From 0 to `bound` - 1. */
 int random_below(uint64_t *state, int bound);

@@ -3,12 +3,7 @@
 #define ACC_ERROR_H
 
 #include "c_acc.h"
-
-#define TRY(call)                                                                                  \
-  do {                                                                                             \
-    const c_acc_status tried = (call);                                                             \
-    if (tried != C_ACC_SUCCESS) return tried;                                                      \
-  } while (0)
+#include "common/try.h"
 
 /* Sets the message and yields `status`; a macro, so that analysers see the value. */
 #define FAIL(status, ...) (error_fail((status), __VA_ARGS__), (status))
@@ -32,6 +27,12 @@ const char *error_call(void);
 
 /* Sets the message to "call: cause". The values may include error_cause(). */
 c_acc_status error_fail(c_acc_status status, const char *format, ...) C_ACC_PRINTF(2, 3);
+
+/* Passes on the status of a function of common/, whose message lacks the call's name. */
+static inline c_acc_status error_in_call(c_acc_status status) {
+  if (status != C_ACC_SUCCESS) error_fail(status, "%s", c_acc_error_message());
+  return status;
+}
 
 /* The message without the call's name. */
 const char *error_cause(void);

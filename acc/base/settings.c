@@ -1,42 +1,17 @@
 #include "settings.h"
 
-#include "error.h"
+#include "common/arithmetic.h"
+#include "common/environment.h"
+#include "common/status.h"
 
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 struct settings settings;
 
-static const char *variable(const char *name) {
-  const char *value = secure_getenv(name);
-  return value && *value ? value : NULL;
-}
-
-static bool parse_number(const char *text, int most, int *number) {
-  char *end = NULL;
-  const long value = strtol(text, &end, 10);
-  if (end == text || *end || value < 0 || value > most) return false;
-  *number = (int)value;
-  return true;
-}
-
-static c_acc_status read_number(const char *name, int most, const char *good_values, int *number) {
-  const char *value = variable(name);
-  if (!value || parse_number(value, most, number)) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is \"%s\"; use %s", name, value, good_values);
-}
-
-static c_acc_status read_text(const char *name, char *text, size_t capacity) {
-  const char *value = variable(name);
-  if (!value || (size_t)snprintf(text, capacity, "%s", value) < capacity) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is longer than %zu characters", name, capacity - 1);
-}
-
 static c_acc_status read_backend(void) {
-  TRY(read_text("C_ACC_BACKEND", settings.backend, sizeof settings.backend));
+  TRY(environment_copy("C_ACC_BACKEND", settings.backend, sizeof settings.backend));
   /* Not by tolower: in a Turkish locale the lower case of HIP is not hip. */
   for (char *letter = settings.backend; *letter; ++letter)
     if (*letter >= 'A' && *letter <= 'Z') *letter = (char)(*letter - 'A' + 'a');
@@ -48,7 +23,7 @@ static c_acc_status read_backend(void) {
  * loaded must not depend on the working directory. */
 static c_acc_status read_plugin_path(void) {
   char *const path = settings.plugin_path;
-  TRY(read_text("C_ACC_PLUGIN_PATH", path, sizeof settings.plugin_path));
+  TRY(environment_copy("C_ACC_PLUGIN_PATH", path, sizeof settings.plugin_path));
   for (const char *at = path + strspn(path, ":"); *at; at += strspn(at, ":")) {
     const int length = (int)strcspn(at, ":");
     if (*at != '/')
@@ -63,14 +38,14 @@ static c_acc_status read_plugin_path(void) {
 static c_acc_status read_cache_dir(void) {
   char *const folder = settings.cache_dir;
   const size_t capacity = sizeof settings.cache_dir;
-  TRY(read_text("C_ACC_CACHE_DIR", folder, capacity));
+  TRY(environment_copy("C_ACC_CACHE_DIR", folder, capacity));
   if (strcasecmp(folder, "none") == 0) {
     *folder = '\0';
   } else if (!*folder) {
-    const char *xdg = variable("XDG_CACHE_HOME"), *home = variable("HOME");
-    if (xdg && *xdg == '/')
+    const char *xdg = environment_text("XDG_CACHE_HOME"), *home = environment_text("HOME");
+    if (*xdg == '/')
       snprintf(folder, capacity, "%s/c_acc", xdg);
-    else if (home && *home == '/')
+    else if (*home == '/')
       snprintf(folder, capacity, "%s/.cache/c_acc", home);
   } else if (*folder != '/') {
     return FAIL(C_ACC_ERROR_ARGUMENT, "C_ACC_CACHE_DIR is \"%s\"; use an absolute path, or none",
@@ -88,17 +63,15 @@ static int local_rank(void) {
                                       "PMI_LOCAL_RANK",
                                       "SLURM_LOCALID"};
   int rank = 0;
-  for (size_t i = 0; i < sizeof names / sizeof *names; ++i) {
-    const char *value = variable(names[i]);
-    if (value && parse_number(value, INT_MAX, &rank)) break;
-  }
+  for (size_t i = 0; i < COUNT_OF(names); ++i)
+    if (environment_has_number(names[i], INT_MAX, &rank)) break;
   return rank;
 }
 
 c_acc_status settings_read(void) {
   settings = (struct settings){.device = -1, .local_rank = local_rank()};
-  TRY(read_number("C_ACC_VERBOSE", 2, "0, 1 or 2", &settings.verbosity));
-  TRY(read_number("C_ACC_DEVICE", INT_MAX, "a device's index, from 0", &settings.device));
+  TRY(environment_number("C_ACC_VERBOSE", 2, "0, 1 or 2", &settings.verbosity));
+  TRY(environment_number("C_ACC_DEVICE", INT_MAX, "a device's index, from 0", &settings.device));
   TRY(read_backend());
   TRY(read_plugin_path());
   return read_cache_dir();

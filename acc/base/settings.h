@@ -17,6 +17,7 @@ struct settings {
 
 extern struct settings settings;
 
+/* The message of a failure lacks the call's name. */
 c_acc_status settings_read(void);
 
 #endif

@@ -1,10 +1,10 @@
 #include "graph.h"
 
 #include "acc/base/handle.h"
-#include "acc/base/sized.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
+#include "common/input_struct.h"
 #include "recording.h"
 
 #include <stdlib.h>
@@ -193,5 +193,5 @@ c_acc_status c_acc_graph_query(c_acc_graph graph, c_acc_graph_info *info) {
                            .kept_bytes = found->recording->kept_bytes};
   for (size_t i = 0; i < found->segment_count; ++i)
     if (found->segments[i].native) ours.native_commands += found->segments[i].count;
-  return sized_write("info", info, &ours, sizeof ours);
+  return error_in_call(input_write_struct("info", info, &ours, sizeof ours));
 }

@@ -1,11 +1,11 @@
 #include "kernel.h"
 
 #include "acc/base/handle.h"
-#include "acc/base/sized.h"
 #include "acc/memory/memory.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
+#include "common/input_struct.h"
 #include "compile.h"
 
 #include <inttypes.h>
@@ -40,7 +40,7 @@ c_acc_status c_acc_kernel_create(int device, const c_acc_kernel_source *source,
   if (!backend.kernel_compile) return plugin_lacks("kernel compiler; use c_acc_stream_call");
   c_acc_kernel_source ours;
   struct kernel value = {.references = 1};
-  TRY(sized_read("source", source, &ours, sizeof ours));
+  TRY(error_in_call(input_read_struct("source", source, &ours, sizeof ours)));
   ours.size = sizeof ours;
   TRY(device_get(device, &value.device));
   TRY(check_source(&ours, value.device));

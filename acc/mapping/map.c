@@ -1,9 +1,9 @@
 #include "map.h"
 
-#include "acc/base/sized.h"
 #include "acc/memory/copy.h"
 #include "acc/memory/memory.h"
 #include "acc/runtime/lifecycle.h"
+#include "common/input_struct.h"
 #include "dump.h"
 
 c_acc_status map_check_range(struct request request) {
@@ -267,5 +267,5 @@ c_acc_status c_acc_mapping_query(int device, const void *host, c_acc_mapping_inf
   struct device *found = NULL;
   TRY(device_find(device, &found));
   const c_acc_mapping_info ours = table_describe(&found->table, host);
-  return sized_write("info", info, &ours, sizeof ours);
+  return error_in_call(input_write_struct("info", info, &ours, sizeof ours));
 }

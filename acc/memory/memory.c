@@ -1,10 +1,10 @@
 #include "memory.h"
 
-#include "acc/base/sized.h"
 #include "acc/graph/recording.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
+#include "common/input_struct.h"
 
 static c_acc_status span_extent(const struct span *span, const char *name, const void *pointer,
                                 size_t *extent) {
@@ -160,7 +160,7 @@ c_acc_status c_acc_pool_query(int device, c_acc_memory_kind kind, c_acc_pool_inf
   struct pool *pool = NULL;
   TRY(find_pool(device, kind, &pool));
   const c_acc_pool_info usage = pool_usage(pool);
-  return sized_write("info", info, &usage, sizeof usage);
+  return error_in_call(input_write_struct("info", info, &usage, sizeof usage));
 }
 
 c_acc_status c_acc_pool_limit(int device, c_acc_memory_kind kind, uint64_t bytes) {

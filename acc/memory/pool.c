@@ -2,6 +2,7 @@
 
 #include "acc/base/error.h"
 #include "acc/runtime/device.h"
+#include "common/arithmetic.h"
 
 #define GIB ((uint64_t)1 << 30)
 
@@ -14,7 +15,7 @@ enum {
 void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes) {
   const uint64_t most = kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB, share = device_bytes / 8;
   pthread_mutex_init(&pool->lock, NULL);
-  pool->usage = (c_acc_pool_info){.limit_bytes = share < most ? share : most};
+  pool->usage = (c_acc_pool_info){.limit_bytes = MIN(share, most)};
   list_init(&pool->by_age);
   for (int i = 0; i < POOL_BINS; ++i) list_init(&pool->bins[i]);
 }
@@ -27,8 +28,8 @@ static size_t bin_width(size_t bytes) {
 
 static size_t capacity_for(size_t bytes) {
   if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
-  const size_t step = bin_width(bytes) < LARGEST_STEP ? bin_width(bytes) : LARGEST_STEP;
-  return (bytes + step - 1) / step * step;
+  const size_t step = MIN(bin_width(bytes), LARGEST_STEP);
+  return DIVIDE_UP(bytes, step) * step;
 }
 
 static struct link *bin_of(struct pool *pool, size_t capacity) {

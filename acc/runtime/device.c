@@ -1,7 +1,7 @@
 #include "device.h"
 
 #include "acc/base/settings.h"
-#include "acc/base/sized.h"
+#include "common/input_struct.h"
 #include "lifecycle.h"
 #include "plugin.h"
 #include "stream.h"
@@ -123,7 +123,7 @@ c_acc_status c_acc_device_query(int device, c_acc_device_info *info) {
   ENTER();
   struct device *found = NULL;
   TRY(device_find(device, &found));
-  return sized_write("info", info, &found->info, sizeof found->info);
+  return error_in_call(input_write_struct("info", info, &found->info, sizeof found->info));
 }
 
 c_acc_status c_acc_device_select(int device) {

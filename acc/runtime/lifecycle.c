@@ -46,7 +46,7 @@ static c_acc_status start(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   int device_count = 0;
-  TRY(settings_read());
+  TRY(error_in_call(settings_read()));
   TRY(plugin_open(&device_count));
   const c_acc_status status = devices_create(device_count);
   if (status != C_ACC_SUCCESS) plugin_close();

@@ -1,7 +1,8 @@
 #include "plugin.h"
 
 #include "acc/base/settings.h"
-#include "acc/base/sized.h"
+#include "common/arithmetic.h"
+#include "common/input_struct.h"
 #include "discovery.h"
 #include "lifecycle.h"
 
@@ -20,7 +21,7 @@ struct candidate {
 };
 
 static const char *const auto_order[] = {"cuda", "hip", "opencl", "host"};
-enum { AUTO_COUNT = sizeof auto_order / sizeof *auto_order };
+enum { AUTO_COUNT = COUNT_OF(auto_order) };
 
 c_acc_backend backend;
 static struct candidate candidates[MAX_CANDIDATES];
@@ -83,7 +84,7 @@ static const char *find_gap(const c_acc_backend *table) {
                NEEDS_WITH(graph_begin, graph_end),
                NEEDS_WITH(graph_begin, graph_destroy),
                NEEDS_WITH(graph_begin, graph_launch)};
-  for (size_t i = 0; i < sizeof needs / sizeof *needs; ++i)
+  for (size_t i = 0; i < COUNT_OF(needs); ++i)
     if (!needs[i].is_met) return needs[i].name;
   return NULL;
 }
@@ -93,7 +94,7 @@ static c_acc_status load_table(const struct candidate *candidate) {
   const c_acc_backend *table = NULL;
   TRY(discovered_table(candidate->name, path, &table));
   backend = (c_acc_backend){0};
-  memcpy(&backend, table, table->size < sizeof backend ? table->size : sizeof backend);
+  memcpy(&backend, table, MIN(table->size, sizeof backend));
   if (backend.abi != C_ACC_BACKEND_ABI)
     return FAIL(C_ACC_ERROR_UNAVAILABLE, "%s has plugin ABI version %llu; this library needs %d",
                 path, (unsigned long long)backend.abi, C_ACC_BACKEND_ABI);
@@ -179,5 +180,5 @@ c_acc_status c_acc_backend_query(int index, c_acc_backend_info *info) {
   const struct candidate *candidate = &candidates[index];
   const c_acc_backend_info ours = {sizeof ours, candidate->name, candidate->path, candidate->reason,
                                    candidate->state};
-  return sized_write("info", info, &ours, sizeof ours);
+  return error_in_call(input_write_struct("info", info, &ours, sizeof ours));
 }

@@ -1,4 +1,6 @@
 /* Init, finalize and devices. */
+#include "c_smm.h"
+#include "common/environment.h"
 #include "common/status.h"
 #include "dbcsr.h"
 #include "result.h"
@@ -6,8 +8,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Weak: it is DBCSR's own OpenMP runtime that must answer, if there is one. */
 extern int omp_get_level(void) __attribute__((weak));
@@ -20,13 +20,9 @@ static atomic_bool has_openmp = true;
 
 /* A DBCSR with OpenMP calls init inside a parallel region, and one without cannot. */
 static c_acc_status detect_openmp(void) {
-  const char *given = secure_getenv("C_ACC_DBCSR_OPENMP");
-  if (!given || !*given)
-    has_openmp = omp_get_level && omp_get_level() > 0;
-  else if (strcmp(given, "0") == 0 || strcmp(given, "1") == 0)
-    has_openmp = *given == '1';
-  else
-    return FAIL(C_ACC_ERROR_ARGUMENT, "C_ACC_DBCSR_OPENMP is \"%s\"; use 0 or 1", given);
+  bool is_on = omp_get_level && omp_get_level() > 0;
+  TRY(environment_switch("C_ACC_DBCSR_OPENMP", &is_on));
+  has_openmp = is_on;
   return C_ACC_SUCCESS;
 }
 

@@ -1,4 +1,5 @@
 /* Stacks, transposes and norms. */
+#include "c_smm.h"
 #include "common/status.h"
 #include "dbcsr.h"
 #include "result.h"

@@ -1,39 +1,28 @@
 #include "settings.h"
 
 #include "common/arithmetic.h"
+#include "common/environment.h"
 #include "common/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 struct settings settings;
 
-static const char *variable(const char *name) {
-  const char *value = secure_getenv(name);
-  return value ? value : "";
-}
-
-static c_acc_status read_switch(const char *name, bool *is_on) {
-  const char *value = variable(name);
-  *is_on = strcmp(value, "1") == 0;
-  if (*is_on || !*value || strcmp(value, "0") == 0) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is \"%s\"; use 0 or 1", name, value);
-}
-
 static c_acc_status read_path(const char *name, const char *ending, char path[PATH_MAX]) {
-  if (snprintf(path, PATH_MAX, "%s%s", variable(name), ending) < PATH_MAX) return C_ACC_SUCCESS;
+  if (snprintf(path, PATH_MAX, "%s%s", environment_text(name), ending) < PATH_MAX)
+    return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_ARGUMENT, "%s is too long for a path", name);
 }
 
 static c_acc_status read_table_path(void) {
-  settings.uses_tables = strcasecmp(variable("C_SMM_PARAMS"), "none") != 0;
-  settings.table_is_named = *variable("C_SMM_PARAMS");
+  settings.uses_tables = strcasecmp(environment_text("C_SMM_PARAMS"), "none") != 0;
+  settings.table_is_named = *environment_text("C_SMM_PARAMS");
   if (settings.table_is_named) return read_path("C_SMM_PARAMS", "", settings.table_path);
-  if (*variable("XDG_DATA_HOME") == '/')
+  if (*environment_text("XDG_DATA_HOME") == '/')
     return read_path("XDG_DATA_HOME", "/c_acc/params.csv", settings.table_path);
-  if (*variable("HOME") == '/')
+  if (*environment_text("HOME") == '/')
     return read_path("HOME", "/.local/share/c_acc/params.csv", settings.table_path);
   return C_ACC_SUCCESS;
 }
@@ -43,18 +32,18 @@ static c_acc_status read_trace_path(void) {
   static const char *const ranks[] = {
       "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
       "PALS_RANKID",          "SLURM_PROCID"};
-  if (!*variable("C_SMM_TRACE")) return C_ACC_SUCCESS;
+  if (!*environment_text("C_SMM_TRACE")) return C_ACC_SUCCESS;
   char ending[32] = "";
   for (size_t i = 0; i < COUNT_OF(ranks) && !*ending; ++i)
-    if (*variable(ranks[i]))
-      snprintf(ending, sizeof ending, ".%ld", strtol(variable(ranks[i]), NULL, 10));
+    if (*environment_text(ranks[i]))
+      snprintf(ending, sizeof ending, ".%ld", strtol(environment_text(ranks[i]), NULL, 10));
   return read_path("C_SMM_TRACE", ending, settings.trace_path);
 }
 
 c_acc_status settings_read(void) {
   settings = (struct settings){0};
-  TRY(read_switch("C_SMM_DETERMINISTIC", &settings.is_deterministic));
-  TRY(read_switch("C_SMM_VERIFY", &settings.verifies));
+  TRY(environment_switch("C_SMM_DETERMINISTIC", &settings.is_deterministic));
+  TRY(environment_switch("C_SMM_VERIFY", &settings.verifies));
   TRY(read_table_path());
   return read_trace_path();
 }

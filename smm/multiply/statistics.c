@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 /* The rows that have run a stack, in the order of their first. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -97,9 +96,7 @@ static c_acc_status query(int index, c_smm_statistics *theirs) {
   while (index--) row = row->next_used;
   c_smm_statistics ours;
   TRY(statistics_describe(row, &ours));
-  ours.size = theirs->size;
-  memcpy(memset(theirs, 0, ours.size), &ours, MIN(ours.size, sizeof ours));
-  return C_ACC_SUCCESS;
+  return input_write_struct("statistics", theirs, &ours, sizeof ours);
 }
 
 c_acc_status c_smm_statistics_count(int *count) { return named(__func__, count_kernels(count)); }

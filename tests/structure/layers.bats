@@ -56,7 +56,7 @@ sources_with() {
 @test "the core and the plugins share only the public headers" {
   for folder in acc backends; do
     succeeds included_by $folder
-    prints_only "^($folder/|include/c_acc(_backend)?\.h$)"
+    prints_only "^($folder/|common/|include/c_acc(_backend)?\.h$)"
   done
 }
 

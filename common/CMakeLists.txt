@@ -1,0 +1,16 @@
+# Each library that links this gets a hidden copy of its own, so it must hold no state.
+add_library(c_acc_common OBJECT environment.c input.c input_struct.c)
+target_include_directories(c_acc_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
+if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
+  set_target_properties(c_acc_common PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+endif()
+
+# What a library links to use profile.h.
+add_library(c_acc_profile INTERFACE)
+find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+if(NVTX_INCLUDE_DIR)
+  target_compile_definitions(c_acc_profile INTERFACE HAVE_NVTX)
+  target_include_directories(c_acc_profile SYSTEM INTERFACE ${NVTX_INCLUDE_DIR})
+  target_link_libraries(c_acc_profile INTERFACE ${CMAKE_DL_LIBS})
+endif()
+c_acc_report("NVTX ranges" "${NVTX_INCLUDE_DIR}" "nvtx3/nvToolsExt.h comes with the CUDA toolkit")
