@@ -106,10 +106,12 @@ c_acc_status c_acc_graph_begin(c_acc_stream stream) {
   if (!stream)
     return FAIL(C_ACC_ERROR_ARGUMENT, "the default stream cannot record; create a stream");
   struct stream *found = NULL;
-  struct recording *recording = NULL, *none = NULL;
+  struct recording *recording = NULL;
+  struct recorder *none = NULL;
   TRY(stream_get(stream, &found));
   TRY(recording_new(&recording));
-  if (atomic_compare_exchange_strong(&found->recording, &none, recording)) return C_ACC_SUCCESS;
+  if (atomic_compare_exchange_strong(&found->recording, &none, &recording->recorder))
+    return C_ACC_SUCCESS;
   recording_delete(recording);
   return FAIL(C_ACC_ERROR_RECORDING, "the stream records already");
 }
@@ -118,7 +120,7 @@ c_acc_status c_acc_graph_end(c_acc_stream stream, c_acc_graph *graph) {
   ENTER();
   struct stream *found = NULL;
   TRY(stream_get(stream, &found));
-  struct recording *recording = stream_lock_recording(found);
+  struct recording *recording = recording_of(stream_lock_recording(found));
   if (!recording)
     return FAIL(C_ACC_ERROR_RECORDING, "the stream does not record; call c_acc_graph_begin first");
   found->recording = NULL;

@@ -2,6 +2,7 @@
 
 #include "acc/base/error.h"
 #include "acc/memory/memory.h"
+#include "kept_command.h"
 
 #include <stdlib.h>
 
@@ -11,11 +12,6 @@ struct use {
   struct block *kept; /* if the client has freed it into the recording */
   size_t kept_bytes;
 };
-
-c_acc_status recording_new(struct recording **recording) {
-  *recording = calloc(1, sizeof **recording);
-  return *recording ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
-}
 
 static void forget_use(struct recording *recording, struct use *use) {
   range_remove(&recording->uses, &use->range);
@@ -60,7 +56,8 @@ static c_acc_status note_uses(struct recording *recording, const struct command 
   return C_ACC_SUCCESS;
 }
 
-c_acc_status recording_add(struct recording *recording, const struct command *command) {
+static c_acc_status add(struct recorder *recorder, const struct command *command) {
+  struct recording *recording = recording_of(recorder);
   if (recording->count == recording->capacity) {
     const size_t capacity = 2 * recording->capacity + 16;
     struct command *commands = realloc(recording->commands, capacity * sizeof *commands);
@@ -79,7 +76,8 @@ c_acc_status recording_add(struct recording *recording, const struct command *co
   return status;
 }
 
-c_acc_status recording_keep_memory(struct recording *recording, void *pointer) {
+static c_acc_status keep_memory(struct recorder *recorder, void *pointer) {
+  struct recording *recording = recording_of(recorder);
   struct block *block = NULL;
   size_t bytes = 0;
   if (block_find(pointer).base == pointer) TRY(note_use(recording, pointer));
@@ -88,6 +86,15 @@ c_acc_status recording_keep_memory(struct recording *recording, void *pointer) {
   use->kept = block;
   use->kept_bytes = bytes;
   recording->kept_bytes += bytes;
+  return C_ACC_SUCCESS;
+}
+
+static void destroy(struct recorder *recorder) { recording_delete(recording_of(recorder)); }
+
+c_acc_status recording_new(struct recording **recording) {
+  *recording = malloc(sizeof **recording);
+  if (!*recording) return FAIL_NO_HOST_MEMORY();
+  **recording = (struct recording){.recorder = {add, keep_memory, destroy}};
   return C_ACC_SUCCESS;
 }
 

@@ -5,9 +5,10 @@
 #define ACC_RECORDING_H
 
 #include "acc/base/range.h"
-#include "acc/runtime/command.h"
+#include "acc/runtime/stream.h"
 
 struct recording {
+  struct recorder recorder; /* what the stream sees of it; it must come first */
   struct command *commands;
   size_t count, capacity;
   struct range_set uses;
@@ -16,15 +17,14 @@ struct recording {
   uint64_t checked_epoch; /* the block epoch at which all uses were last found live */
 };
 
+static inline struct recording *recording_of(struct recorder *recorder) {
+  return (struct recording *)recorder;
+}
+
 c_acc_status recording_new(struct recording **recording);
 
 /* Its launches must be done. */
 void recording_delete(struct recording *recording);
-
-c_acc_status recording_add(struct recording *recording, const struct command *command);
-
-/* Ends the allocation for the client, and keeps its memory for the commands. */
-c_acc_status recording_keep_memory(struct recording *recording, void *pointer);
 
 /* Fails if an allocation that the commands use has ended. */
 c_acc_status recording_check_memory(struct recording *recording);

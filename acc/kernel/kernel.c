@@ -2,6 +2,7 @@
 
 #include "acc/base/handle.h"
 #include "acc/memory/memory.h"
+#include "acc/runtime/fence.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
@@ -11,6 +12,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct kernel {
+  struct device *device;
+  void *object;          /* the plugin's */
+  atomic_int references; /* the handle's, and one for each recorded launch */
+};
+
+void kernel_reference(void *kernel) { ++((struct kernel *)kernel)->references; }
 
 void kernel_unreference(void *opaque) {
   struct kernel *kernel = opaque;
@@ -118,6 +127,6 @@ c_acc_status c_acc_kernel_launch(c_acc_kernel kernel, const c_acc_grid *grid,
   c_acc_grid whole = *grid;
   TRY(complete_grid(on->device, &whole));
   TRY(check_arguments(on->device, arguments, count));
-  return stream_submit(
-      on, &(struct command){COMMAND_LAUNCH, .launch = {found, whole, arguments, count}});
+  return stream_submit(on, &(struct command){COMMAND_LAUNCH, .launch = {found->object, found, whole,
+                                                                        arguments, count}});
 }

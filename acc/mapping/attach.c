@@ -12,7 +12,7 @@ static c_acc_status hold_member(const void *member, const struct stream *stream,
                                 struct mapping **mapping) {
   const struct request request = {member, sizeof(void *), NULL};
   TRY(map_check_range(request));
-  return table_hold(&stream->device->table, request, HOLD_ALONE, mapping);
+  return table_hold(table_of(stream->device), request, HOLD_ALONE, mapping);
 }
 
 /* One that overlaps the member, which need not be aligned. */
@@ -76,9 +76,9 @@ static c_acc_status refuse_member(const void *member, const struct device *devic
 static c_acc_status find_target(struct device *device, const void *member, void **target) {
   const struct request request = {member, sizeof(void *), NULL};
   TRY(map_check_range(request));
-  if (!table_device_address(&device->table, request)) return refuse_member(member, device);
+  if (!table_device_address(table_of(device), request)) return refuse_member(member, device);
   const char *value = value_of(member);
-  *target = table_device_address(&device->table, (struct request){value, 1, NULL});
+  *target = table_device_address(table_of(device), (struct request){value, 1, NULL});
   if (*target || !value) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_NOT_MAPPED, "member (%p) points to %p, which is not mapped on device %d",
               member, (const void *)value, device->index);
@@ -97,7 +97,7 @@ c_acc_status c_acc_attach(const void *member, c_acc_stream stream) {
   TRY(hold_member(member, on, &mapping));
   if (!mapping) return refuse_member(member, on->device);
   const c_acc_status status = attach(mapping, member, target, on);
-  table_let_go(&on->device->table, mapping);
+  table_let_go(table_of(on->device), mapping);
   return status;
 }
 
@@ -124,6 +124,6 @@ c_acc_status c_acc_detach(const void *member, unsigned flags, c_acc_stream strea
   TRY(hold_member(member, on, &mapping));
   if (!mapping) return C_ACC_SUCCESS;
   const c_acc_status status = detach(mapping, member, flags, on);
-  table_let_go(&on->device->table, mapping);
+  table_let_go(table_of(on->device), mapping);
   return status;
 }

@@ -1,6 +1,8 @@
 #include "dump.h"
 
+#include "acc/memory/pool.h"
 #include "acc/runtime/lifecycle.h"
+#include "table.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -74,8 +76,8 @@ c_acc_status c_acc_dump(int device, c_acc_line_function put, void *context) {
   struct device *found = NULL;
   TRY(device_find(device, &found));
   say(output, "device %d (%s): %s", found->index, found->info.backend, found->info.name);
-  dump_table(&found->table, output);
+  dump_table(table_of(found), output);
   for (int kind = 0; kind < MEMORY_KINDS; ++kind)
-    dump_pool(&found->pools[kind], (c_acc_memory_kind)kind, output);
+    dump_pool(pool_of(found, (c_acc_memory_kind)kind), (c_acc_memory_kind)kind, output);
   return C_ACC_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "acc/memory/copy.h"
 #include "acc/memory/memory.h"
+#include "acc/memory/pool.h"
 #include "acc/runtime/lifecycle.h"
 #include "common/input_struct.h"
 #include "dump.h"
@@ -21,7 +22,7 @@ static c_acc_status refuse_absent(const struct device *device, struct request re
 
 /* Zero bytes stand for the address alone. */
 static void *look_up(struct device *device, const void *host, size_t bytes) {
-  return table_device_address(&device->table, (struct request){host, bytes ? bytes : 1, NULL});
+  return table_device_address(table_of(device), (struct request){host, bytes ? bytes : 1, NULL});
 }
 
 static c_acc_status copy_piece(const struct mapping *mapping, c_acc_direction direction,
@@ -41,9 +42,8 @@ static c_acc_status transfer(const struct mapping *mapping, c_acc_direction dire
     TRY(copy_piece(mapping, direction, at, pointer ? pointer->start : end, stream));
     at = pointer ? pointer->end : end;
   }
-  const bool is_blocking = stream == stream->device->default_stream;
-  return is_blocking && stream->completed < stream->submitted ? stream_synchronize(stream)
-                                                              : C_ACC_SUCCESS;
+  return stream->is_default && stream->completed < stream->submitted ? stream_synchronize(stream)
+                                                                     : C_ACC_SUCCESS;
 }
 
 /* The references may have come from any stream, so the memory is freed behind all. */
@@ -55,7 +55,7 @@ static c_acc_status free_copy(void *address) {
 /* Needs the mapping held alone. */
 static c_acc_status end_mapping(struct device *device, struct mapping *mapping) {
   void *address = (void *)mapping->on_device.start;
-  table_remove(&device->table, mapping);
+  table_remove(table_of(device), mapping);
   return address ? free_copy(address) : C_ACC_SUCCESS;
 }
 
@@ -64,7 +64,7 @@ static c_acc_status create_copy(struct mapping *mapping, struct request request,
   void *address = NULL;
   TRY(pool_allocate(stream->device, C_ACC_MEMORY_DEVICE, request.bytes, NULL, &address));
   block_set_mapped(address, true);
-  const c_acc_status status = table_place(&stream->device->table, mapping, address);
+  const c_acc_status status = table_place(table_of(stream->device), mapping, address);
   if (status != C_ACC_SUCCESS) free_copy(address);
   if (status != C_ACC_SUCCESS || !(flags & C_ACC_MAP_IN)) return status;
   TRY(transfer(mapping, C_ACC_TO_DEVICE, request, stream));
@@ -74,8 +74,7 @@ static c_acc_status create_copy(struct mapping *mapping, struct request request,
 
 /* Whoever maps may use the data next, without knowing that another stream still brings it. */
 static c_acc_status await_copy(struct mapping *mapping, const struct stream *stream) {
-  const bool is_blocking = stream == stream->device->default_stream;
-  if (fence_has_passed(&mapping->filled, is_blocking ? NULL : stream)) return C_ACC_SUCCESS;
+  if (fence_has_passed(&mapping->filled, stream->is_default ? NULL : stream)) return C_ACC_SUCCESS;
   return fence_await(&mapping->filled);
 }
 
@@ -85,7 +84,7 @@ static c_acc_status add_reference(struct request request, enum reference referen
   struct mapping *mapping = NULL;
   bool is_pinned = false;
   TRY(memory_check_host("host", request.host, request.bytes, &is_pinned));
-  TRY(table_hold(&device->table, request, HOLD_OR_ADD, &mapping));
+  TRY(table_hold(table_of(device), request, HOLD_OR_ADD, &mapping));
   const bool is_new = !mapping->on_device.start;
   const c_acc_status status =
       is_new ? create_copy(mapping, request, flags, stream) : await_copy(mapping, stream);
@@ -97,7 +96,7 @@ static c_acc_status add_reference(struct request request, enum reference referen
   if (status != C_ACC_SUCCESS && is_new)
     end_mapping(device, mapping);
   else
-    table_let_go(&device->table, mapping);
+    table_let_go(table_of(device), mapping);
   return status;
 }
 
@@ -107,6 +106,9 @@ c_acc_status map_enter(struct request request, enum reference reference, unsigne
   void *copy = NULL;
   TRY(map_check_range(request));
   TRY(stream_get_running(stream, &on));
+  /* A scope copies back on the default stream. Creating it only then could fail, and lose data. */
+  if (reference == REFERENCE_STRUCTURED)
+    TRY(stream_get_default(on->device, &(struct stream *){NULL}));
   if (request.bytes)
     TRY(add_reference(request, reference, flags, on, &copy));
   else
@@ -141,7 +143,7 @@ static c_acc_status drop_dynamic(struct mapping *mapping, struct request request
     *outcome = C_ACC_UNMAP_RELEASED;
     if (status == C_ACC_SUCCESS) return end_mapping(stream->device, mapping);
   }
-  table_let_go(&stream->device->table, mapping);
+  table_let_go(table_of(stream->device), mapping);
   return status;
 }
 
@@ -155,7 +157,7 @@ c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flags, c_acc_s
   c_acc_unmap_outcome result = C_ACC_UNMAP_ABSENT;
   TRY(map_check_range(request));
   TRY(stream_get_running(stream, &on));
-  if (bytes) TRY(table_hold(&on->device->table, request, HOLD_ALONE, &mapping));
+  if (bytes) TRY(table_hold(table_of(on->device), request, HOLD_ALONE, &mapping));
   if (mapping)
     TRY(drop_dynamic(mapping, request, flags, on, &result));
   else if (bytes)
@@ -164,27 +166,38 @@ c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flags, c_acc_s
   return C_ACC_SUCCESS;
 }
 
+static c_acc_status copy_back(struct device *device, const struct mapping *mapping,
+                              struct request request) {
+  struct stream *stream = NULL;
+  TRY(stream_get_default(device, &stream));
+  return transfer(mapping, C_ACC_TO_HOST, request, stream);
+}
+
 c_acc_status map_leave_structured(struct device *device, struct request request, unsigned flags) {
   struct mapping *mapping = NULL;
-  TRY(table_hold(&device->table, request, HOLD_ALONE, &mapping));
+  TRY(table_hold(table_of(device), request, HOLD_ALONE, &mapping));
   if (--mapping->structured_references || mapping->dynamic_references) {
-    table_let_go(&device->table, mapping);
+    table_let_go(table_of(device), mapping);
     return C_ACC_SUCCESS;
   }
   const c_acc_status copied =
-      flags & C_ACC_MAP_OUT ? transfer(mapping, C_ACC_TO_HOST, request, device->default_stream)
-                            : C_ACC_SUCCESS;
+      flags & C_ACC_MAP_OUT ? copy_back(device, mapping, request) : C_ACC_SUCCESS;
   TRY(end_mapping(device, mapping));
   return copied;
 }
 
-void map_abandon_all(struct device *device) {
-  for (c_acc_mapping_info info; (info = table_describe(&device->table, NULL)).bytes;) {
+static void abandon_mappings(struct device *device) {
+  for (c_acc_mapping_info info; (info = table_describe(table_of(device), NULL)).bytes;) {
     struct mapping *mapping = NULL;
     dump_leaked_mapping(device, &info);
-    table_hold(&device->table, (struct request){info.host, info.bytes, NULL}, HOLD_ALONE, &mapping);
+    table_hold(table_of(device), (struct request){info.host, info.bytes, NULL}, HOLD_ALONE,
+               &mapping);
     end_mapping(device, mapping);
   }
+}
+
+void map_abandon_all(void) {
+  for (int i = 0; i < devices_count(); ++i) abandon_mappings(device_at(i));
 }
 
 static c_acc_status update(c_acc_direction direction, struct request request, c_acc_stream stream) {
@@ -193,10 +206,10 @@ static c_acc_status update(c_acc_direction direction, struct request request, c_
   TRY(map_check_range(request));
   TRY(stream_get(stream, &on));
   if (!request.bytes) return C_ACC_SUCCESS;
-  TRY(table_hold(&on->device->table, request, HOLD_SHARED, &mapping));
+  TRY(table_hold(table_of(on->device), request, HOLD_SHARED, &mapping));
   if (!mapping) return refuse_absent(on->device, request);
   const c_acc_status status = transfer(mapping, direction, request, on);
-  table_let_go(&on->device->table, mapping);
+  table_let_go(table_of(on->device), mapping);
   return status;
 }
 
@@ -231,10 +244,10 @@ c_acc_status c_acc_device_address(int device, const void *host, size_t bytes, vo
   if (!copy && bytes) {
     /* The slower way tells an overlap from an absence. */
     struct mapping *mapping = NULL;
-    TRY(table_hold(&found->table, request, HOLD_SHARED, &mapping));
+    TRY(table_hold(table_of(found), request, HOLD_SHARED, &mapping));
     if (!mapping) return refuse_absent(found, request);
     copy = mapping_address(mapping, host);
-    table_let_go(&found->table, mapping);
+    table_let_go(table_of(found), mapping);
   }
   *address = copy;
   return C_ACC_SUCCESS;
@@ -245,7 +258,7 @@ c_acc_status c_acc_host_address(int device, const void *address, void **host) {
   REQUIRE_POINTER(host);
   struct device *found = NULL;
   TRY(device_find(device, &found));
-  void *original = table_host_address(&found->table, address);
+  void *original = table_host_address(table_of(found), address);
   if (!original)
     return FAIL(C_ACC_ERROR_NOT_MAPPED, "%p is not within the copy of a mapping on device %d",
                 address, found->index);
@@ -258,7 +271,7 @@ c_acc_status c_acc_mapping_count(int device, uint64_t *count) {
   REQUIRE_POINTER(count);
   struct device *found = NULL;
   TRY(device_find(device, &found));
-  *count = found->table.count;
+  *count = table_of(found)->count;
   return C_ACC_SUCCESS;
 }
 
@@ -266,6 +279,6 @@ c_acc_status c_acc_mapping_query(int device, const void *host, c_acc_mapping_inf
   ENTER();
   struct device *found = NULL;
   TRY(device_find(device, &found));
-  const c_acc_mapping_info ours = table_describe(&found->table, host);
+  const c_acc_mapping_info ours = table_describe(table_of(found), host);
   return error_in_call(input_write_struct("info", info, &ours, sizeof ours));
 }

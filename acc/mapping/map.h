@@ -3,6 +3,7 @@
 #define ACC_MAP_H
 
 #include "acc/runtime/device.h"
+#include "table.h"
 
 enum reference { REFERENCE_DYNAMIC, REFERENCE_STRUCTURED };
 
@@ -17,6 +18,6 @@ c_acc_status map_enter(struct request request, enum reference reference, unsigne
 c_acc_status map_leave_structured(struct device *device, struct request request, unsigned flags);
 
 /* Ends the mappings that the client left, and reports them. The streams must be idle. */
-void map_abandon_all(struct device *device);
+void map_abandon_all(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "table.h"
 
 #include "acc/base/error.h"
+#include "acc/runtime/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,9 +9,25 @@
 
 enum { HELD_ALONE = -1 };
 
-void table_init(struct table *table) {
-  pthread_mutex_init(&table->lock, NULL);
-  pthread_cond_init(&table->let_go, NULL);
+static struct table *tables; /* by device */
+
+c_acc_status tables_create(void) {
+  tables = calloc((size_t)devices_count(), sizeof *tables);
+  if (!tables) return FAIL_NO_HOST_MEMORY();
+  for (int i = 0; i < devices_count(); ++i) {
+    pthread_mutex_init(&tables[i].lock, NULL);
+    pthread_cond_init(&tables[i].let_go, NULL);
+  }
+  return C_ACC_SUCCESS;
+}
+
+void tables_destroy(void) {
+  free(tables);
+  tables = NULL;
+}
+
+struct table *table_of(const struct device *device) {
+  return &tables[device->index];
 }
 
 /* Needs the lock. The lowest mapping that overlaps the range, once it can be held that way. */

@@ -47,7 +47,11 @@ enum hold {
   HOLD_OR_ADD  /* alone, and if there is none, a new one without references */
 };
 
-void table_init(struct table *table);
+/* Gives each device an empty table. The tables must be empty again to be destroyed. */
+c_acc_status tables_create(void);
+void tables_destroy(void);
+
+struct table *table_of(const struct device *device);
 
 /* Waits for the mapping that holds the range. *mapping is NULL if none overlaps it. */
 c_acc_status table_hold(struct table *table, struct request request, enum hold hold,

@@ -9,6 +9,12 @@
 
 #include <stdatomic.h>
 
+enum { MEMORY_KINDS = 2 };
+
+static inline const char *memory_kind_name(c_acc_memory_kind kind) {
+  return kind == C_ACC_MEMORY_DEVICE ? "device" : "pinned";
+}
+
 /* What a pointer's user needs to know of its block. */
 struct span {
   char *base; /* NULL if the pointer is in none of ours */

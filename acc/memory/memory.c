@@ -1,10 +1,10 @@
 #include "memory.h"
 
-#include "acc/graph/recording.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
 #include "common/input_struct.h"
+#include "pool.h"
 
 static c_acc_status span_extent(const struct span *span, const char *name, const void *pointer,
                                 size_t *extent) {
@@ -110,9 +110,9 @@ c_acc_status c_acc_memory_free(void *pointer, c_acc_stream stream) {
   if (!stream) return memory_free(pointer, NULL);
   struct stream *found = NULL;
   TRY(stream_get(stream, &found));
-  struct recording *recording = stream_lock_recording(found);
+  struct recorder *recording = stream_lock_recording(found);
   if (!recording) return memory_free(pointer, found);
-  const c_acc_status status = recording_keep_memory(recording, pointer);
+  const c_acc_status status = recording->keep_memory(recording, pointer);
   stream_unlock_recording(found);
   return status;
 }
@@ -147,11 +147,21 @@ c_acc_status c_acc_memory_adopt(int device, void *native, void **pointer) {
   return block_adopt(found, native, pointer);
 }
 
+c_acc_status c_acc_device_memory(int device, uint64_t *available_bytes) {
+  ENTER();
+  REQUIRE_POINTER(available_bytes);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  TRY(device_result(found, backend.device_memory(found->index, available_bytes)));
+  *available_bytes += pool_usage(pool_of(found, C_ACC_MEMORY_DEVICE)).cached_bytes;
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status find_pool(int device, c_acc_memory_kind kind, struct pool **pool) {
   struct device *found = NULL;
   TRY(device_find(device, &found));
   TRY(check_kind(kind));
-  *pool = &found->pools[kind];
+  *pool = pool_of(found, kind);
   return C_ACC_SUCCESS;
 }
 

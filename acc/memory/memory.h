@@ -3,6 +3,7 @@
 #define ACC_MEMORY_H
 
 #include "acc/runtime/device.h"
+#include "block.h"
 
 /* Checks that the device can use `bytes` at `pointer`. `name` is the argument's. */
 c_acc_status memory_check_device(struct device *device, const char *name, const void *pointer,

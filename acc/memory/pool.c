@@ -4,6 +4,9 @@
 #include "acc/runtime/device.h"
 #include "common/arithmetic.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
 #define GIB ((uint64_t)1 << 30)
 
 enum {
@@ -12,12 +15,39 @@ enum {
   BLOCKS_TRIED = 16       /* caps the search of a bin */
 };
 
-void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes) {
+struct pool {
+  pthread_mutex_t lock;
+  c_acc_pool_info usage;
+  struct link by_age;          /* oldest first */
+  struct link bins[POOL_BINS]; /* by capacity; oldest first in each */
+};
+
+static struct pool (*pools)[MEMORY_KINDS]; /* by device */
+
+static void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes) {
   const uint64_t most = kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB, share = device_bytes / 8;
   pthread_mutex_init(&pool->lock, NULL);
   pool->usage = (c_acc_pool_info){.limit_bytes = MIN(share, most)};
   list_init(&pool->by_age);
   for (int i = 0; i < POOL_BINS; ++i) list_init(&pool->bins[i]);
+}
+
+c_acc_status pools_create(void) {
+  pools = calloc((size_t)devices_count(), sizeof *pools);
+  if (!pools) return FAIL_NO_HOST_MEMORY();
+  for (int i = 0; i < devices_count(); ++i)
+    for (int kind = 0; kind < MEMORY_KINDS; ++kind)
+      pool_init(&pools[i][kind], (c_acc_memory_kind)kind, device_at(i)->info.memory_bytes);
+  return C_ACC_SUCCESS;
+}
+
+void pools_destroy(void) {
+  free(pools);
+  pools = NULL;
+}
+
+struct pool *pool_of(const struct device *device, c_acc_memory_kind kind) {
+  return &pools[device->index][kind];
 }
 
 static int doublings(size_t bytes) { return 63 - __builtin_clzll(bytes); }
@@ -90,7 +120,7 @@ static c_acc_status create_block(struct device *device, c_acc_memory_kind kind, 
   c_acc_status status = block_create(device, kind, capacity_for(bytes), block);
   if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
   /* Both pools: on some devices the two kinds come from one memory. */
-  for (int i = 0; i < MEMORY_KINDS; ++i) TRY(shrink(&device->pools[i], 0));
+  for (int i = 0; i < MEMORY_KINDS; ++i) TRY(shrink(pool_of(device, (c_acc_memory_kind)i), 0));
   status = block_create(device, kind, capacity_for(bytes), block);
   if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
   return FAIL(status, "out of memory for %zu bytes of %s memory on device %d: %s", bytes,
@@ -99,7 +129,7 @@ static c_acc_status create_block(struct device *device, c_acc_memory_kind kind, 
 
 c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t bytes,
                            const struct stream *ordered_by, void **pointer) {
-  struct pool *pool = &device->pools[kind];
+  struct pool *pool = pool_of(device, kind);
   const size_t capacity = capacity_for(bytes);
 
   pthread_mutex_lock(&pool->lock);
@@ -120,7 +150,7 @@ c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t
 }
 
 c_acc_status pool_return(struct block *block, size_t bytes) {
-  struct pool *pool = &block->device->pools[block->kind];
+  struct pool *pool = pool_of(block->device, block->kind);
   pthread_mutex_lock(&pool->lock);
   --pool->usage.live_count;
   pool->usage.live_bytes -= bytes;

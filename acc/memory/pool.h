@@ -4,22 +4,15 @@
 
 #include "block.h"
 
-#include <pthread.h>
+enum { POOL_BINS_PER_DOUBLING = 8, POOL_BINS = 64 * POOL_BINS_PER_DOUBLING };
 
-enum { MEMORY_KINDS = 2, POOL_BINS_PER_DOUBLING = 8, POOL_BINS = 64 * POOL_BINS_PER_DOUBLING };
+struct pool;
 
-struct pool {
-  pthread_mutex_t lock;
-  c_acc_pool_info usage;
-  struct link by_age;          /* oldest first */
-  struct link bins[POOL_BINS]; /* by capacity; oldest first in each */
-};
+/* Gives each device an empty pool of each kind. Destroying them leaves their blocks alone. */
+c_acc_status pools_create(void);
+void pools_destroy(void);
 
-static inline const char *memory_kind_name(c_acc_memory_kind kind) {
-  return kind == C_ACC_MEMORY_DEVICE ? "device" : "pinned";
-}
-
-void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes);
+struct pool *pool_of(const struct device *device, c_acc_memory_kind kind);
 
 /* Reuses a block that only work on `ordered_by`, which may be NULL, can still touch. If there is
  * none, gets a new one. */

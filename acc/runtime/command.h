@@ -4,8 +4,6 @@
 
 #include "c_acc_backend.h"
 
-struct kernel;
-
 struct command {
   enum { COMMAND_COPY, COMMAND_FILL, COMMAND_LAUNCH, COMMAND_CALL } kind;
   union {
@@ -21,7 +19,8 @@ struct command {
       size_t bytes;
     } fill;
     struct {
-      struct kernel *kernel;
+      void *object; /* the plugin's kernel */
+      void *owner;  /* the core's, which a graph must keep alive */
       c_acc_grid grid;
       const c_acc_argument *arguments;
       int count;
@@ -36,12 +35,5 @@ struct command {
 
 /* `stream` is the plugin's object. */
 c_acc_status command_run(const struct command *command, void *stream);
-
-/* Makes the command independent of its caller's arguments and kernel handle, until discarded. */
-c_acc_status command_keep(struct command *command);
-void command_discard(struct command *command);
-
-/* Lists the pointers to memory that the command is known to use, and returns their number. */
-int command_pointers(const struct command *command, const void *pointers[C_ACC_MAX_ARGUMENTS]);
 
 #endif

@@ -4,7 +4,6 @@
 #include "common/input_struct.h"
 #include "lifecycle.h"
 #include "plugin.h"
-#include "stream.h"
 
 #include <stdlib.h>
 
@@ -28,9 +27,6 @@ static c_acc_status describe(struct device *device, int index) {
   if (!device->info.architecture) device->info.architecture = "";
   if (!device->info.compiler) device->info.compiler = "";
   pthread_mutex_init(&device->opening, NULL);
-  table_init(&device->table);
-  for (int kind = 0; kind < MEMORY_KINDS; ++kind)
-    pool_init(&device->pools[kind], (c_acc_memory_kind)kind, device->info.memory_bytes);
   return C_ACC_SUCCESS;
 }
 
@@ -51,38 +47,32 @@ c_acc_status devices_create(int count) {
   if (!devices) return FAIL_NO_HOST_MEMORY();
   device_count = count;
   ++generation;
-  c_acc_status status = C_ACC_SUCCESS;
-  for (int i = 0; i < count && status == C_ACC_SUCCESS; ++i) status = describe(&devices[i], i);
-  if (status == C_ACC_SUCCESS) status = select_default();
-  if (status != C_ACC_SUCCESS) devices_destroy();
-  return status;
+  for (int i = 0; i < count; ++i) TRY(describe(&devices[i], i));
+  return select_default();
 }
 
 void devices_destroy(void) {
-  for (int i = 0; i < device_count; ++i) {
-    if (!devices[i].default_stream) continue;
-    stream_delete(devices[i].default_stream);
-    backend.device_close(i);
-  }
+  for (int i = 0; i < device_count; ++i)
+    if (devices[i].is_open) backend.device_close(i);
   free(devices);
   devices = NULL;
   device_count = 0;
 }
 
-void devices_visit(void (*visit)(struct device *device)) {
-  for (int i = 0; i < device_count; ++i) visit(&devices[i]);
+int devices_count(void) { return device_count; }
+
+struct device *device_at(int index) {
+  return &devices[index];
 }
 
 static c_acc_status open_device(struct device *device) {
   TRY(backend.device_open(device->index, &device->native));
-  struct stream *stream = NULL;
   c_acc_status status = C_ACC_SUCCESS;
   if (backend.stream_priorities)
     status = backend.stream_priorities(device->index, &device->least_priority,
                                        &device->greatest_priority);
-  if (status == C_ACC_SUCCESS) status = stream_new(device, 0, &stream);
   if (status != C_ACC_SUCCESS) backend.device_close(device->index);
-  device->default_stream = stream;
+  device->is_open = status == C_ACC_SUCCESS;
   return status;
 }
 
@@ -105,9 +95,9 @@ c_acc_status device_check_alive(const struct device *device) {
 c_acc_status device_get(int index, struct device **device) {
   TRY(device_find(index, device));
   TRY(device_check_alive(*device));
-  if ((*device)->default_stream) return C_ACC_SUCCESS;
+  if ((*device)->is_open) return C_ACC_SUCCESS;
   pthread_mutex_lock(&(*device)->opening);
-  const c_acc_status status = (*device)->default_stream ? C_ACC_SUCCESS : open_device(*device);
+  const c_acc_status status = (*device)->is_open ? C_ACC_SUCCESS : open_device(*device);
   pthread_mutex_unlock(&(*device)->opening);
   return status;
 }
@@ -148,24 +138,6 @@ c_acc_status c_acc_device_selected(int *device) {
   ENTER();
   REQUIRE_POINTER(device);
   *device = selection();
-  return C_ACC_SUCCESS;
-}
-
-c_acc_status c_acc_device_synchronize(int device) {
-  ENTER();
-  struct device *found = NULL;
-  TRY(device_find(device, &found));
-  TRY(device_check_alive(found));
-  return streams_synchronize(found);
-}
-
-c_acc_status c_acc_device_memory(int device, uint64_t *available_bytes) {
-  ENTER();
-  REQUIRE_POINTER(available_bytes);
-  struct device *found = NULL;
-  TRY(device_get(device, &found));
-  TRY(device_result(found, backend.device_memory(found->index, available_bytes)));
-  *available_bytes += pool_usage(&found->pools[C_ACC_MEMORY_DEVICE]).cached_bytes;
   return C_ACC_SUCCESS;
 }
 

@@ -1,34 +1,34 @@
-/* The active backend's devices, and which one is selected. */
+/* The active backend's devices, and which one is selected. The layers above keep what they have for
+ * each device in arrays of their own, by its index. */
 #ifndef ACC_DEVICE_H
 #define ACC_DEVICE_H
 
-#include "acc/mapping/table.h"
-#include "acc/memory/pool.h"
 #include "c_acc.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-
-struct stream;
+#include <stdbool.h>
 
 struct device {
   int index;
   c_acc_device_info info;
-  struct pool pools[MEMORY_KINDS];
-  struct table table;
   atomic_bool is_lost;
 
   /* Opened on first use: a context costs time and memory, and most processes use one device. */
   pthread_mutex_t opening;
-  struct stream *_Atomic default_stream; /* set last, so it also says that the device is open */
+  atomic_bool is_open; /* set after the members below */
   void *native;
   int least_priority, greatest_priority;
 };
 
+/* devices_destroy must follow, also after a failure. */
 c_acc_status devices_create(int count);
 void devices_destroy(void);
 
-void devices_visit(void (*visit)(struct device *device));
+int devices_count(void);
+
+/* The index must be valid. Does not open the device. */
+struct device *device_at(int index);
 
 /* Opens the device, and refuses one that is lost. The index may be C_ACC_SELECTED. */
 c_acc_status device_get(int index, struct device **device);

@@ -7,6 +7,13 @@
 
 #include <stdlib.h>
 
+struct event {
+  struct device *device;
+  void *object; /* the plugin's */
+  bool is_timed;
+  atomic_bool may_be_recorded; /* by us, or by a client that has the native event */
+};
+
 /* Takes over the plugin's object, also when it fails. */
 static c_acc_status publish(const struct event *value, c_acc_event *result) {
   struct event *event = malloc(sizeof *event);
@@ -23,7 +30,8 @@ static c_acc_status publish(const struct event *value, c_acc_event *result) {
   return status;
 }
 
-c_acc_status event_get(c_acc_event handle, struct event **event) {
+/* Refuses the event of a lost device. */
+static c_acc_status event_get(c_acc_event handle, struct event **event) {
   void *object = NULL;
   TRY(handle_find(HANDLE_EVENT, handle, &object));
   *event = object;
@@ -76,6 +84,15 @@ c_acc_status c_acc_event_record(c_acc_event event, c_acc_stream stream) {
   TRY(stream_enqueued(on, backend.event_record(found->object, on->object)));
   found->may_be_recorded = true;
   return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_stream_wait(c_acc_stream stream, c_acc_event event) {
+  ENTER();
+  struct stream *found = NULL;
+  struct event *awaited = NULL;
+  TRY(stream_get_running(stream, &found));
+  TRY(event_get(event, &awaited));
+  return stream_enqueued(found, backend.stream_wait(found->object, awaited->object));
 }
 
 c_acc_status c_acc_event_query(c_acc_event event, int *is_complete) {

@@ -1,6 +1,6 @@
 #include "fence.h"
 
-#include "acc/base/error.h"
+#include "lifecycle.h"
 #include "plugin.h"
 #include "stream.h"
 
@@ -105,4 +105,20 @@ void fence_clear(struct fence *fence) {
   for (size_t i = 0; i < fence->count; ++i) stream_unreference(post_at(fence, i)->stream);
   free(fence->more);
   *fence = (struct fence){0};
+}
+
+c_acc_status streams_synchronize(const struct device *device) {
+  struct fence fence = {0};
+  TRY(fence_place_on_all(&fence, device));
+  const c_acc_status status = fence_await(&fence);
+  fence_clear(&fence);
+  return status;
+}
+
+c_acc_status c_acc_device_synchronize(int device) {
+  ENTER();
+  struct device *found = NULL;
+  TRY(device_find(device, &found));
+  TRY(device_check_alive(found));
+  return streams_synchronize(found);
 }

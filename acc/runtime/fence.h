@@ -34,4 +34,7 @@ c_acc_status fence_await(const struct fence *fence);
 
 void fence_clear(struct fence *fence);
 
+/* Waits for all streams of the device or, given NULL, of all devices. */
+c_acc_status streams_synchronize(const struct device *device);
+
 #endif

@@ -1,20 +1,8 @@
 #include "lifecycle.h"
 
-#include "acc/base/handle.h"
-#include "acc/base/settings.h"
-#include "acc/graph/graph.h"
-#include "acc/kernel/cache.h"
-#include "acc/kernel/kernel.h"
-#include "acc/mapping/map.h"
-#include "acc/mapping/scope.h"
-#include "acc/memory/block.h"
-#include "device.h"
-#include "event.h"
-#include "plugin.h"
-#include "stream.h"
-
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_long references;
@@ -42,39 +30,16 @@ c_acc_status lifecycle_enter(const char *call) {
   return FAIL(C_ACC_ERROR_LIFECYCLE, "the library is not initialised; call c_acc_init first");
 }
 
-static c_acc_status start(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
-  int device_count = 0;
-  TRY(error_in_call(settings_read()));
-  TRY(plugin_open(&device_count));
-  const c_acc_status status = devices_create(device_count);
-  if (status != C_ACC_SUCCESS) plugin_close();
-  return status;
-}
-
-static c_acc_status stop(void) {
-  const c_acc_status status = streams_synchronize(NULL);
-  devices_visit(map_abandon_all);
-  handles_release(HANDLE_GRAPH, graph_delete);
-  handles_release(HANDLE_KERNEL, kernel_unreference);
-  handles_release(HANDLE_EVENT, event_delete);
-  handles_release(HANDLE_STREAM, stream_delete);
-  blocks_destroy_all();
-  cache_clear();
-  devices_destroy();
-  plugin_close();
-  return status;
-}
-
 static c_acc_status refuse_worker(void) {
   return FAIL(C_ACC_ERROR_LIFECYCLE, "only the master thread, which made the first init, may call "
                                      "init and finalize");
 }
 
-static c_acc_status take_reference(void) {
+static c_acc_status take_reference(const struct lifecycle *steps) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
   if (references == 0)
-    TRY(start());
+    TRY(steps->start());
   else if (!is_master)
     return refuse_worker();
   is_master = true;
@@ -82,25 +47,29 @@ static c_acc_status take_reference(void) {
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status drop_reference(void) {
+static c_acc_status drop_reference(const struct lifecycle *steps) {
   if (references == 0) return FAIL(C_ACC_ERROR_LIFECYCLE, "there is no init left to match it");
   if (!is_master) return refuse_worker();
-  /* While the library still works, since the client's destructors may call it. */
-  if (references == 1) scopes_abandon_all();
+  if (references == 1) steps->prepare_stop();
   if (--references > 0) return C_ACC_SUCCESS;
   is_master = false;
-  return stop();
+  return steps->stop();
 }
 
-static c_acc_status under_lock(const char *call, c_acc_status (*change)(void)) {
+static c_acc_status under_lock(const char *call, c_acc_status (*change)(const struct lifecycle *),
+                               const struct lifecycle *steps) {
   error_name_call(call);
   if (is_forked) return refuse_child();
   pthread_mutex_lock(&lock);
-  const c_acc_status status = change();
+  const c_acc_status status = change(steps);
   pthread_mutex_unlock(&lock);
   return status;
 }
 
-c_acc_status c_acc_init(void) { return under_lock(__func__, take_reference); }
+c_acc_status lifecycle_init(const char *call, const struct lifecycle *steps) {
+  return under_lock(call, take_reference, steps);
+}
 
-c_acc_status c_acc_finalize(void) { return under_lock(__func__, drop_reference); }
+c_acc_status lifecycle_finalize(const char *call, const struct lifecycle *steps) {
+  return under_lock(call, drop_reference, steps);
+}

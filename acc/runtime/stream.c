@@ -1,9 +1,6 @@
 #include "stream.h"
 
 #include "acc/base/handle.h"
-#include "acc/graph/recording.h"
-#include "event.h"
-#include "fence.h"
 #include "lifecycle.h"
 #include "plugin.h"
 
@@ -11,6 +8,9 @@
 
 static pthread_mutex_t all_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct link all = {&all, &all};
+
+static pthread_mutex_t defaults_lock = PTHREAD_MUTEX_INITIALIZER; /* held to create one */
+static struct stream *_Atomic *defaults; /* by device; NULL until first used */
 
 /* Takes over `object`, also when it fails. */
 static c_acc_status wrap(struct device *device, void *object, struct stream **result) {
@@ -43,7 +43,7 @@ static c_acc_status publish(struct stream *stream, c_acc_stream *result) {
   return status;
 }
 
-c_acc_status stream_new(struct device *device, int priority, struct stream **stream) {
+static c_acc_status stream_new(struct device *device, int priority, struct stream **stream) {
   if (priority > device->least_priority) priority = device->least_priority;
   if (priority < device->greatest_priority) priority = device->greatest_priority;
   void *object = NULL;
@@ -53,7 +53,7 @@ c_acc_status stream_new(struct device *device, int priority, struct stream **str
 
 void stream_delete(void *opaque) {
   struct stream *stream = opaque;
-  if (stream->recording) recording_delete(stream->recording);
+  if (stream->recording) stream->recording->destroy(stream->recording);
   pthread_mutex_lock(&all_lock);
   list_remove(&stream->in_all);
   pthread_mutex_unlock(&all_lock);
@@ -73,12 +73,44 @@ void stream_unreference(struct stream *stream) {
   free(stream);
 }
 
+c_acc_status default_streams_create(void) {
+  defaults = calloc((size_t)devices_count(), sizeof *defaults);
+  return defaults ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
+}
+
+void default_streams_destroy(void) {
+  for (int i = 0; defaults && i < devices_count(); ++i)
+    if (defaults[i]) stream_delete(defaults[i]);
+  free(defaults);
+  defaults = NULL;
+}
+
+/* Needs the lock. */
+static c_acc_status create_default(struct device *device) {
+  if (defaults[device->index]) return C_ACC_SUCCESS;
+  struct stream *stream = NULL;
+  TRY(stream_new(device, 0, &stream));
+  stream->is_default = true;
+  defaults[device->index] = stream;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status stream_get_default(struct device *device, struct stream **stream) {
+  if (!defaults[device->index]) {
+    pthread_mutex_lock(&defaults_lock);
+    const c_acc_status status = create_default(device);
+    pthread_mutex_unlock(&defaults_lock);
+    TRY(status);
+  }
+  *stream = defaults[device->index];
+  return C_ACC_SUCCESS;
+}
+
 c_acc_status stream_get(c_acc_stream handle, struct stream **stream) {
   if (!handle) {
     struct device *device = NULL;
     TRY(device_get(C_ACC_SELECTED, &device));
-    *stream = device->default_stream;
-    return C_ACC_SUCCESS;
+    return stream_get_default(device, stream);
   }
   void *object = NULL;
   TRY(handle_find(HANDLE_STREAM, handle, &object));
@@ -99,10 +131,10 @@ c_acc_status stream_check_device(const struct stream *stream, const char *thing,
               device->index, stream->device->index);
 }
 
-struct recording *stream_lock_recording(struct stream *stream) {
+struct recorder *stream_lock_recording(struct stream *stream) {
   if (!stream->recording) return NULL;
   pthread_mutex_lock(&stream->recording_lock);
-  struct recording *recording = stream->recording;
+  struct recorder *recording = stream->recording;
   if (!recording) stream_unlock_recording(stream);
   return recording;
 }
@@ -112,9 +144,9 @@ void stream_unlock_recording(struct stream *stream) {
 }
 
 c_acc_status stream_submit(struct stream *stream, const struct command *command) {
-  struct recording *recording = stream_lock_recording(stream);
+  struct recorder *recording = stream_lock_recording(stream);
   if (!recording) return stream_enqueued(stream, command_run(command, stream->object));
-  const c_acc_status status = recording_add(recording, command);
+  const c_acc_status status = recording->add(recording, command);
   stream_unlock_recording(stream);
   return status;
 }
@@ -129,14 +161,6 @@ c_acc_status stream_synchronize(struct stream *stream) {
   TRY(device_result(stream->device, backend.stream_synchronize(stream->object)));
   stream_mark_completed(stream, work);
   return C_ACC_SUCCESS;
-}
-
-c_acc_status streams_synchronize(const struct device *device) {
-  struct fence fence = {0};
-  TRY(fence_place_on_all(&fence, device));
-  const c_acc_status status = fence_await(&fence);
-  fence_clear(&fence);
-  return status;
 }
 
 c_acc_status streams_visit(c_acc_status (*visit)(struct stream *, void *context), void *context) {
@@ -198,15 +222,6 @@ c_acc_status c_acc_stream_synchronize(c_acc_stream stream) {
   struct stream *found = NULL;
   TRY(stream_get_running(stream, &found));
   return stream_synchronize(found);
-}
-
-c_acc_status c_acc_stream_wait(c_acc_stream stream, c_acc_event event) {
-  ENTER();
-  struct stream *found = NULL;
-  struct event *awaited = NULL;
-  TRY(stream_get_running(stream, &found));
-  TRY(event_get(event, &awaited));
-  return stream_enqueued(found, backend.stream_wait(found->object, awaited->object));
 }
 
 c_acc_status c_acc_stream_call(c_acc_stream stream, c_acc_host_function function, const void *data,

@@ -1,4 +1,4 @@
-/* Streams, and the list of all of them. */
+/* Streams, each device's default stream, and the list of all of them. */
 #ifndef ACC_STREAM_H
 #define ACC_STREAM_H
 
@@ -6,11 +6,20 @@
 #include "command.h"
 #include "device.h"
 
+/* What takes a stream's work instead of the plugin, while the stream records a graph. */
+struct recorder {
+  c_acc_status (*add)(struct recorder *recorder, const struct command *command);
+  /* Ends the allocation for the client, and keeps its memory for the recorded commands. */
+  c_acc_status (*keep_memory)(struct recorder *recorder, void *pointer);
+  void (*destroy)(struct recorder *recorder);
+};
+
 struct stream {
   struct device *device;
   void *object;          /* the plugin's */
   atomic_int references; /* the handle's, and one for each fence */
   atomic_bool is_shared; /* the client has the native stream, so we do not see all of its work */
+  bool is_default;
   struct link in_all;
 
   /* Work is numbered from 1 after it is enqueued; `completed` is what is known to be done. */
@@ -22,11 +31,16 @@ struct stream {
   void *probe;        /* an event with which fences poll, created on demand */
   uint64_t probed_to; /* the work that it has captured */
 
-  struct recording *_Atomic recording; /* NULL while the stream runs its work */
-  pthread_mutex_t recording_lock;      /* held to change it, or what it points to */
+  struct recorder *_Atomic recording; /* NULL while the stream runs its work */
+  pthread_mutex_t recording_lock;     /* held to change it, or what it points to */
 };
 
-c_acc_status stream_new(struct device *device, int priority, struct stream **stream);
+/* Makes room for each device's default stream, which is created on first use. */
+c_acc_status default_streams_create(void);
+void default_streams_destroy(void);
+
+/* The device must be open. Once this has succeeded for a device, it cannot fail. */
+c_acc_status stream_get_default(struct device *device, struct stream **stream);
 
 /* Ends an idle stream. Fences may keep the struct for longer. */
 void stream_delete(void *stream);
@@ -44,7 +58,7 @@ c_acc_status stream_check_device(const struct stream *stream, const char *thing,
                                  const struct device *device);
 
 /* Returns NULL, and holds no lock, if the stream does not record. */
-struct recording *stream_lock_recording(struct stream *stream);
+struct recorder *stream_lock_recording(struct stream *stream);
 void stream_unlock_recording(struct stream *stream);
 
 /* Enqueues the command, or records it. */
@@ -59,9 +73,6 @@ static inline c_acc_status stream_enqueued(struct stream *stream, c_acc_status s
 void stream_mark_completed(struct stream *stream, uint64_t work);
 
 c_acc_status stream_synchronize(struct stream *stream);
-
-/* Waits for all streams of the device or, given NULL, of all devices. */
-c_acc_status streams_synchronize(const struct device *device);
 
 /* Calls `visit` for each stream, until one call fails. It must not block: the list is locked. */
 c_acc_status streams_visit(c_acc_status (*visit)(struct stream *, void *context), void *context);

@@ -1,0 +1,64 @@
+/* Starts the layers of the core from the bottom up, and stops them from the top down. This is the
+ * only file that knows them all. */
+#include "acc/base/handle.h"
+#include "acc/base/settings.h"
+#include "acc/graph/graph.h"
+#include "acc/kernel/cache.h"
+#include "acc/kernel/kernel.h"
+#include "acc/mapping/map.h"
+#include "acc/mapping/scope.h"
+#include "acc/memory/pool.h"
+#include "acc/runtime/event.h"
+#include "acc/runtime/fence.h"
+#include "acc/runtime/lifecycle.h"
+#include "acc/runtime/plugin.h"
+#include "acc/runtime/stream.h"
+
+static c_acc_status create_device_state(int device_count) {
+  TRY(devices_create(device_count));
+  TRY(default_streams_create());
+  TRY(pools_create());
+  return tables_create();
+}
+
+/* Each step does nothing if its state was not created. */
+static void destroy_device_state(void) {
+  tables_destroy();
+  pools_destroy();
+  default_streams_destroy();
+  devices_destroy();
+}
+
+static c_acc_status start(void) {
+  int device_count = 0;
+  TRY(error_in_call(settings_read()));
+  TRY(plugin_open(&device_count));
+  const c_acc_status status = create_device_state(device_count);
+  if (status != C_ACC_SUCCESS) {
+    destroy_device_state();
+    plugin_close();
+  }
+  return status;
+}
+
+static c_acc_status stop(void) {
+  const c_acc_status status = streams_synchronize(NULL);
+  map_abandon_all();
+  handles_release(HANDLE_GRAPH, graph_delete);
+  handles_release(HANDLE_KERNEL, kernel_unreference);
+  handles_release(HANDLE_EVENT, event_delete);
+  handles_release(HANDLE_STREAM, stream_delete);
+  blocks_destroy_all();
+  cache_clear();
+  destroy_device_state();
+  plugin_close();
+  return status;
+}
+
+/* Scopes end while the library still works, since the client's destructors may call it. */
+static const struct lifecycle steps = {
+    .start = start, .prepare_stop = scopes_abandon_all, .stop = stop};
+
+c_acc_status c_acc_init(void) { return lifecycle_init(__func__, &steps); }
+
+c_acc_status c_acc_finalize(void) { return lifecycle_finalize(__func__, &steps); }
