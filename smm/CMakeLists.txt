@@ -6,7 +6,7 @@ target_link_libraries(c_smm_planning PUBLIC c_acc m)
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl)
 c_acc_embed(c_smm_planning ${kernel_files} params/h100.csv)
 
-c_acc_add_library(c_smm smm
+c_acc_add_library(c_smm smm init.c
   base/lifecycle.c base/settings.c base/stack.c
   host/avx512.c host/block_lock.c host/loops.c host/multiply.c host/threads.c host/xsmm.c
   tuning/table.c

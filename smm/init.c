@@ -1,0 +1,32 @@
+/* Starts and stops the parts of the library. This is the only file that knows them all. */
+#include "common/profile.h"
+#include "common/status.h"
+#include "smm/base/lifecycle.h"
+#include "smm/base/settings.h"
+#include "smm/multiply/background.h"
+#include "smm/multiply/kernel_table.h"
+#include "smm/multiply/statistics.h"
+#include "smm/multiply/trace.h"
+#include "smm/tuning/table.h"
+
+static c_acc_status start(void) {
+  TRY(settings_read());
+  PROFILE_INIT();
+  c_acc_status status = table_load();
+  if (status == C_ACC_SUCCESS) status = trace_begin();
+  if (status != C_ACC_SUCCESS) table_unload();
+  return status;
+}
+
+static c_acc_status stop(void) {
+  background_stop();
+  const c_acc_status traced = trace_end();
+  statistics_end();
+  table_unload();
+  TRY(kernel_table_clear());
+  return traced;
+}
+
+c_acc_status c_smm_init(void) { return named(__func__, lifecycle_init(start)); }
+
+c_acc_status c_smm_finalize(void) { return named(__func__, lifecycle_finalize(stop)); }
