@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 struct note {
   atomic_int *log;
@@ -64,6 +65,72 @@ TEST(polling_only_the_waiting_stream_finishes) {
   OK(c_acc_event_record(consumed, consumer));
   for (int complete = 0; !complete;) OK(c_acc_event_query(consumed, &complete));
   assert_int_equal(log, 12);
+}
+
+enum { PASSING_BYTES = 4096 };
+
+/* One stream runs a function that returns only when another stream has finished its work. */
+struct overtaking {
+  c_acc_stream held, passing;
+  void *device_bytes, *host_bytes;
+  atomic_bool is_holding, has_passed, was_overtaken;
+};
+
+/* The limit only turns a deadlock into a failure. */
+static bool await_flag(const atomic_bool *flag) {
+  for (int milliseconds = 0; !*flag && milliseconds < 20000; ++milliseconds) usleep(1000);
+  return *flag;
+}
+
+static void hold_stream(void *data) {
+  struct overtaking *scene = *(void **)data;
+  scene->is_holding = true;
+  scene->was_overtaken = await_flag(&scene->has_passed);
+}
+
+static c_acc_status fill_and_fetch(const struct overtaking *scene, unsigned char value) {
+  TRY(c_acc_fill(scene->device_bytes, value, PASSING_BYTES, scene->passing));
+  TRY(c_acc_copy_to_host(scene->host_bytes, scene->device_bytes, PASSING_BYTES, scene->passing));
+  return c_acc_stream_synchronize(scene->passing);
+}
+
+/* Each stream has a thread, since the host backend works during the call that submits. */
+static c_acc_status hold_or_pass(int thread, void *context) {
+  struct overtaking *scene = context;
+  if (thread == 0) {
+    TRY(c_acc_stream_call(scene->held, hold_stream, &context, sizeof context));
+    return c_acc_stream_synchronize(scene->held);
+  }
+  const c_acc_status status =
+      await_flag(&scene->is_holding) ? fill_and_fetch(scene, 2) : C_ACC_SUCCESS;
+  scene->has_passed = true;
+  return status;
+}
+
+static void expect_overtaking(c_acc_stream held, c_acc_stream passing) {
+  struct overtaking scene = {.held = held,
+                             .passing = passing,
+                             .device_bytes = new_memory(C_ACC_MEMORY_DEVICE, PASSING_BYTES),
+                             .host_bytes = new_memory(C_ACC_MEMORY_PINNED, PASSING_BYTES)};
+  /* A driver may wait for all streams while it loads the code for its first fill. */
+  OK(fill_and_fetch(&scene, 1));
+  in_threads(2, hold_or_pass, &scene);
+  assert_true(scene.was_overtaken);
+  assert_int_equal(((unsigned char *)scene.host_bytes)[PASSING_BYTES - 1], 2);
+  OK(c_acc_memory_free(scene.device_bytes, NULL));
+  OK(c_acc_memory_free(scene.host_bytes, NULL));
+}
+
+/* The passing stream has no host function, since CUDA may run those of all streams on one thread.
+ */
+TEST(work_on_two_streams_overlaps) {
+  const c_acc_device_info device = selected_device();
+  if (strcmp(device.backend, "test") == 0) SKIP("the test backend runs all work under one lock");
+  if (device.language == C_ACC_LANGUAGE_OPENCL && device.compute_units < 2)
+    SKIP("the function that holds a stream may take the device's only thread");
+  expect_overtaking(new_stream(), new_stream());
+  expect_overtaking(NULL, new_stream());
+  expect_overtaking(new_stream(), NULL);
 }
 
 TEST(an_event_that_was_never_recorded_is_complete) {
@@ -166,6 +233,7 @@ int test_streams(void) {
       INITIALISED(any_priority_is_taken),
       INITIALISED(work_runs_in_order_and_each_wait_covers_it),
       INITIALISED(polling_only_the_waiting_stream_finishes),
+      INITIALISED(work_on_two_streams_overlaps),
       INITIALISED(an_event_that_was_never_recorded_is_complete),
       INITIALISED(a_record_is_work_that_the_device_is_waited_for),
       INITIALISED(a_wait_takes_the_latest_record_before_it),
