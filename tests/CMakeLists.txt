@@ -49,6 +49,11 @@ add_library(test_support STATIC sample.c support.c)
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC c_smm ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 add_dependencies(test_support c_acc_backend_test)
+list(JOIN C_ACC_BACKENDS "," built_backends)
+set_source_files_properties(support.c PROPERTIES COMPILE_DEFINITIONS BUILT_BACKENDS="${built_backends}")
+
+add_executable(probe_backend probe_backend.c)
+target_link_libraries(probe_backend PRIVATE test_support)
 
 file(GLOB groups CONFIGURE_DEPENDS conformance/*.c)
 add_executable(conformance ${groups})

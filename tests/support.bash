@@ -54,6 +54,14 @@ needs_backend() {
   has_backend "$1" || skip "the $1 plugin was not built"
 }
 
+# Whether the backend has a device here. A broken plugin fails the test, even inside a condition.
+has_device() {
+  local status=0
+  "$BUILD_DIR/tests/probe_backend" "$1" || status=$?
+  ((status == 0 || status == 77)) || exit 1
+  ((status == 0))
+}
+
 needs_program() {
   command -v "$1" >/dev/null || skip "it needs the program $1"
 }

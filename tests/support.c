@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 16, EXIT_SKIPPED = 77 };
+enum { MAX_THREADS = 16 };
 
 void expect_status(c_acc_status found, c_acc_status wanted, const char *cause, const char *file,
                    int line) {
@@ -14,11 +14,31 @@ void expect_status(c_acc_status found, c_acc_status wanted, const char *cause, c
   _fail(file, line);
 }
 
+/* The core gives one status to a backend without a device and to a broken plugin, so the message
+ * must tell them apart. A reason that is not listed here counts as broken. */
+static bool means_absent(const char *name, const char *message) {
+  static const char *const reasons[] = {
+      " has no device",
+      " sees no device",
+      " finds no device",
+      "libcuda.so.1: cannot open shared object file", /* it comes with the driver */
+      "CUDA_ERROR_NO_DEVICE",
+      "CUDA_ERROR_STUB_LIBRARY",
+      "hipErrorNoDevice",
+      "hipErrorInvalidDevice",
+      "the OpenCL loader finds no platform",
+      "no OpenCL platform has a device"};
+  for (size_t i = 0; i < COUNT_OF(reasons); ++i)
+    if (strstr(message, reasons[i])) return true;
+  return strstr(message, "there is no libc_acc_backend_") && !strstr(BUILT_BACKENDS, name);
+}
+
 int choose_backend(const char *name) {
   setenv("C_ACC_BACKEND", name, 1);
   const c_acc_status status = c_acc_init();
   if (status == C_ACC_SUCCESS) return c_acc_finalize() == C_ACC_SUCCESS ? 0 : EXIT_FAILURE;
-  const bool is_absent = status == C_ACC_ERROR_UNAVAILABLE;
+  const bool is_absent =
+      status == C_ACC_ERROR_UNAVAILABLE && means_absent(name, c_acc_error_message());
   fprintf(stderr, "%s: %s\n", is_absent ? "skipped for want of a device" : "failed",
           c_acc_error_message());
   return is_absent ? EXIT_SKIPPED : EXIT_FAILURE;

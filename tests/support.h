@@ -35,6 +35,15 @@ void expect_status(c_acc_status found, c_acc_status wanted, const char *cause, c
  * program's exit status: one that is absent is skipped, and one that is broken fails. */
 int choose_backend(const char *name);
 const char *chosen_backend(void);
+enum { EXIT_SKIPPED = 77 };
+
+/* The same inside a test. */
+#define CHOOSE_BACKEND(name)                                                                       \
+  do {                                                                                             \
+    const int outcome = choose_backend(name);                                                      \
+    if (outcome == EXIT_SKIPPED) SKIP("there is no " name " device");                              \
+    assert_int_equal(outcome, 0);                                                                  \
+  } while (0)
 
 /* Runs the test between c_smm_init and c_smm_finalize, and fails it if it leaks memory. */
 #define INITIALISED(test) cmocka_unit_test_setup_teardown(test, start_libraries, stop_libraries)

@@ -76,7 +76,7 @@ C_ACC_API int32_t clGetDeviceInfo(void *device, uint32_t name, size_t capacity, 
 }
 
 TEST(opencl_goes_by_the_devices_extensions) {
-  if (choose_backend("opencl")) SKIP("there is no OpenCL device");
+  CHOOSE_BACKEND("opencl");
   hidden_extension = "cl_khr_fp64";
   expect_only_single_precision("FP64");
   OK(c_smm_finalize());

@@ -43,6 +43,19 @@ info() {
   ODD_TABLE=unplugged refuses 'backend odd cannot be used: the cable is unplugged' info
 }
 
+@test "the suite skips a plugin without a device, and fails one that is broken" {
+  local suite=$BUILD_DIR/tests/conformance status=0
+  build_plugin "$BATS_TEST_DIRNAME/odd_table.c" odd
+  ODD_TABLE=empty "$suite" odd || status=$?
+  ((status == 77))
+  for fault in abi hole null; do
+    ODD_TABLE=$fault refuses 'failed: ' "$suite" odd
+  done
+  echo 'no library' >libc_acc_backend_cuda.so
+  refuses 'its plugin does not load' "$suite" cuda
+  refuses 'C_ACC_BACKEND is "misspelt"' "$suite" misspelt
+}
+
 @test "a file that is no plugin is named, and auto goes on without it" {
   hide_gpus
   echo 'int unrelated;' >unrelated.c

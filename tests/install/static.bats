@@ -20,7 +20,7 @@ load clients
   multiplies ./client
   C_ACC_BACKEND=cuda refuses 'there is no libc_acc_backend_cuda.so built in' ./client
   C_ACC_PLUGIN_PATH=$BUILD_DIR/tests multiplies ./client test
-  if [[ $toolkit == opencl ]] && C_ACC_BACKEND=opencl "$BUILD_DIR/bin/c_acc" info; then
+  if has_device opencl; then
     multiplies ./client opencl
   fi
 }

@@ -4,7 +4,7 @@ import csv
 import importlib.util
 import unittest
 
-from harness import HERE, Case
+from harness import BIN, HERE, Case
 
 SMALL = ("--entries=200", "--stacks=2")
 
@@ -36,10 +36,11 @@ class OnDevices(Case):
 
     def test_an_applications_stacks_are_replayed_and_tuned_on_opencl(self):
         self.variables["C_ACC_BACKEND"] = "opencl"
-        probe = self.start("c_acc", "info")
-        probe.communicate()
-        if probe.returncode:
-            self.skipTest("for want of an OpenCL device")
+        probe = self.start(BIN.parent / "tests/probe_backend", "opencl")
+        reason = probe.communicate()[0]
+        if probe.returncode == 77:
+            self.skipTest(reason)
+        self.assertEqual(probe.returncode, 0, reason)
         self.finish(self.start("block_sparse", "6", "12", "60", C_SMM_TRACE="trace"))
         self.assertRegex(self.c_acc("shapes", "trace"), r"\ndouble,\w+,6,6,6,[1-9]\d+,[1-4]\n$")
 
