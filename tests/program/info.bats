@@ -3,7 +3,7 @@ load ../support
 
 c_acc=$BUILD_DIR/bin/c_acc
 
-# passed_over BACKEND REASON
+# passed_over BACKEND REASON. Like `succeeds`, it replaces $output.
 passed_over() {
   succeeds "$c_acc" info
   prints_line '^host: in use$'
@@ -22,9 +22,10 @@ passed_over() {
 
 @test "with all devices hidden, auto takes the host" {
   hide_gpus
-  succeeds "$c_acc" info
-  prints_line '^host: in use$'
   for backend in cuda hip opencl; do
+    if has_device $backend; then fail "$backend still has a device"; fi
+    succeeds "$c_acc" info
+    prints_line '^host: in use$'
     if has_backend $backend; then passed_over $backend .; else prints "$backend: not installed"; fi
   done
 }
@@ -42,10 +43,12 @@ passed_over() {
 }
 
 @test "CUDA's stub driver is passed over" {
+  needs_backend cuda
   [[ -e $CUDA_STUB ]] || skip "there is no CUDA toolkit with a stub driver"
   hide_gpus
   ln -s "$CUDA_STUB" libcuda.so.1
   LD_LIBRARY_PATH=$PWD passed_over cuda 'stub'
+  if LD_LIBRARY_PATH=$PWD has_device cuda; then fail "the stub has a device"; fi
 }
 
 @test "the installation starts where no vendor's library loads" {
