@@ -74,3 +74,17 @@ function(c_acc_embed target)
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# c_acc_embed_set(TARGET SYMBOL FILES...) gives the target `const struct kernel_file SYMBOL[]`, for
+# kernel_text_resolve. The set holds the files, and all files of this tree that they include.
+function(c_acc_embed_set target symbol)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${target}_${symbol}.c)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} "-DFILES=${ARGN}" -DSET=${symbol}
+            -DTOP=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPFILE ${output}.d
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
