@@ -7,3 +7,4 @@ c_acc_add_library(c_acc acc init.c
   graph/graph.c graph/kept_command.c graph/recording.c
   mapping/attach.c mapping/dump.c mapping/map.c mapping/scope.c mapping/table.c)
 target_link_libraries(c_acc PRIVATE c_acc_common Threads::Threads ${CMAKE_DL_LIBS})
+c_acc_embed(c_acc kernel/c_acc_primitives.h)

@@ -57,7 +57,7 @@ target_link_libraries(probe_backend PRIVATE test_support)
 
 file(GLOB groups CONFIGURE_DEPENDS conformance/*.c)
 add_executable(conformance ${groups})
-c_acc_embed(conformance conformance/portable.cl)
+c_acc_embed(conformance conformance/portable.cl conformance/primitives.cl)
 target_link_libraries(conformance PRIVATE test_support c_acc_dbcsr c_acc_openmp)
 
 foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
@@ -73,7 +73,12 @@ endforeach()
 
 # AMD's matrix cores, emulated.
 c_acc_add_test(conformance.gfx90a ENVIRONMENT C_ACC_TEST_ARCHITECTURE=gfx90a
-               COMMAND conformance test families)
+               COMMAND conformance test families primitives)
+
+add_executable(kernel_text kernels/kernel_text.c)
+c_acc_embed_set(kernel_text sample_files kernels/sample/outer.h)
+target_link_libraries(kernel_text PRIVATE test_support c_acc_common)
+c_acc_add_test(kernels.text COMMAND kernel_text)
 
 if(opencl IN_LIST C_ACC_BACKENDS)
   # As on a machine with more cores, where PoCL runs several launches at once.
@@ -106,9 +111,10 @@ function(add_compiler vendor library)
   set(backends ${PROJECT_SOURCE_DIR}/backends)
   list(TRANSFORM sources PREPEND ${backends}/)
   add_library(${vendor}_compiler STATIC ${sources})
-  c_acc_embed(${vendor}_compiler ${backends}/gpu/prelude.h)
+  c_acc_embed(${vendor}_compiler ${backends}/gpu/prelude.h
+    ${PROJECT_SOURCE_DIR}/acc/kernel/c_acc_primitives.h conformance/primitives.cl)
   target_include_directories(${vendor}_compiler PUBLIC ${backends}/gpu ${backends}/${vendor})
-  target_link_libraries(${vendor}_compiler PUBLIC c_smm_planning test_support ${library})
+  target_link_libraries(${vendor}_compiler PUBLIC c_smm_planning c_acc_common test_support ${library})
   add_executable(compile_for_${vendor} kernels/compile_all.c)
   target_link_libraries(compile_for_${vendor} PRIVATE ${vendor}_compiler)
 endfunction()

@@ -3,12 +3,19 @@
 #include "acc/base/error.h"
 #include "acc/runtime/plugin.h"
 #include "cache.h"
+#include "common/kernel_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OPTIONS = 256, MAX_OPTION_BYTES = 16384 };
+
+extern const char embedded_c_acc_primitives_h[];
+
+/* The headers that any source may include. */
+static const struct kernel_file headers[] = {{"c_acc_primitives.h", embedded_c_acc_primitives_h},
+                                             {NULL, NULL}};
 
 struct job {
   struct device *device;
@@ -48,14 +55,24 @@ static c_acc_status load(void *context, const struct binary *binary) {
                                                         binary->data, binary->bytes, job->object));
 }
 
+/* Puts the prelude before the source. #line keeps the client's own line numbers in the log. */
+static c_acc_status complete_text(const struct device *device, const c_acc_kernel_source *source,
+                                  char **text) {
+  char *resolved = NULL;
+  const c_acc_status status = kernel_text_resolve(source->text, headers, &resolved);
+  if (status != C_ACC_SUCCESS) return FAIL(status, "%s", error_cause());
+  const int length =
+      asprintf(text, "#define C_ACC_SHARED_BYTES %zu\n%s\n#line 1 \"source\"\n%s\n",
+               source->shared_bytes, backend.kernel_prelude(device->index), resolved);
+  free(resolved);
+  return length < 0 ? FAIL_NO_HOST_MEMORY() : C_ACC_SUCCESS;
+}
+
 c_acc_status compile_and_load(struct device *device, const c_acc_kernel_source *source,
                               void **object) {
   struct job job = {device, source, source->options ? source->options : "", NULL, object};
   char *text = NULL, *key = NULL;
-  /* #line keeps the client's own line numbers in the log. */
-  if (asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n#line 1 \"source\"\n%s\n",
-               source->shared_bytes, backend.kernel_prelude(device->index), source->text) < 0)
-    return FAIL_NO_HOST_MEMORY();
+  TRY(complete_text(device, source, &text));
   job.text = text;
   c_acc_status status = C_ACC_SUCCESS;
   if (asprintf(&key, "%s\n%s\n%s\n%zu:%s\n%s", device->info.backend, device->info.compiler,

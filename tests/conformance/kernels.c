@@ -3,9 +3,6 @@
 
 extern const char embedded_portable_cl[];
 
-#define NEEDS_COMPILER()                                                                           \
-  if (!*selected_device().compiler) SKIP("the backend has no compiler")
-
 static c_acc_kernel_source source_of(const char *entry) {
   return (c_acc_kernel_source){.size = sizeof(c_acc_kernel_source),
                                .text = embedded_portable_cl,

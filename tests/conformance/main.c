@@ -15,7 +15,7 @@ static const struct {
     {"families", test_families},   {"stack_input", test_stack_input},
     {"modes", test_modes},         {"blocks", test_blocks},
     {"dbcsr", test_dbcsr},         {"threads", test_threads},
-    {"large", test_large},
+    {"large", test_large},         {"primitives", test_primitives},
 };
 
 static int run_group(char *choice) {

@@ -10,6 +10,7 @@ int test_streams(void);
 int test_memory(void);
 int test_pool(void);
 int test_kernels(void);
+int test_primitives(void);
 int test_native(void);
 int test_stacks(void);
 int test_families(void);
@@ -19,6 +20,9 @@ int test_blocks(void);
 int test_dbcsr(void);
 int test_threads(void);
 int test_large(void);
+
+#define NEEDS_COMPILER()                                                                           \
+  if (!*selected_device().compiler) SKIP("the backend has no compiler")
 
 /* Does nothing unless the backend is CUDA. */
 void keep_vendor_context(void);

@@ -2,6 +2,7 @@
  * the plugin's own prelude and compiler. That needs no device. */
 #include "../plans.h"
 #include "../support.h"
+#include "common/kernel_text.h"
 #include "compiler.h"
 #include "gpu.h"
 #include "smm/planning/heuristic.h"
@@ -10,7 +11,8 @@
 
 #include <stdio.h>
 
-extern const char embedded_prelude_h[], embedded_h100_csv[];
+extern const char embedded_prelude_h[], embedded_h100_csv[], embedded_c_acc_primitives_h[],
+    embedded_primitives_cl[];
 
 const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), c_acc_error_set};
 
@@ -28,14 +30,17 @@ static struct target target_for(const char *architecture) {
 }
 
 static c_acc_status compile_text(const char *architecture, const char *body, size_t shared_bytes) {
-  char *text = NULL;
+  const struct kernel_file headers[] = {{"c_acc_primitives.h", embedded_c_acc_primitives_h}, {0}};
+  char *resolved = NULL, *text = NULL;
+  OK(kernel_text_resolve(body, headers, &resolved));
   void *binary = NULL;
   size_t bytes = 0;
   assert_true(asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n%s", shared_bytes,
-                       embedded_prelude_h, body) > 0);
+                       embedded_prelude_h, resolved) > 0);
   const c_acc_status status =
       compiler_run(architecture, text, (const char *[]){NULL}, &binary, &bytes);
   if (status == C_ACC_SUCCESS) assert_true(bytes > 0);
+  free(resolved);
   free(text);
   free(binary);
   return status;
@@ -51,6 +56,10 @@ static c_acc_status compile_plan(const char *architecture, const struct problem 
   OK(compile_text(architecture, source.text, source.shared_bytes));
   free((char *)source.text);
   return C_ACC_SUCCESS;
+}
+
+static void the_primitives_compile(void **state) {
+  OK(compile_text(*state, embedded_primitives_cl, 0));
 }
 
 static void each_family_compiles(void **state) {
@@ -140,6 +149,7 @@ int main(int argc, char **argv) {
   int failures = argc < 2;
   for (int i = 1; i < argc; ++i) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(the_primitives_compile, argv[i]),
         cmocka_unit_test_prestate(each_family_compiles, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_compile, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_fit_any_shape, argv[i]),

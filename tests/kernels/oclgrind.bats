@@ -32,5 +32,5 @@ is_clean() {
 }
 
 @test "the portable language is clean" {
-  is_clean 'kernels:barriers_*' 'kernels:a_grid_*'
+  is_clean 'kernels:barriers_*' 'kernels:a_grid_*' primitives
 }

@@ -78,9 +78,19 @@ static c_acc_status run_compiler(const char *text, const char *output) {
   return result == 0 ? C_ACC_SUCCESS : FAIL(C_ACC_ERROR_COMPILE, "%s", message);
 }
 
+/* Tells the prelude which GPU to emulate. */
+static char *with_hardware(const char *text) {
+  char mma[64] = "", *whole = NULL;
+  if (posed_capability() >= 80)
+    snprintf(mma, sizeof mma, "#define C_ACC_EMULATED_MMA %d\n", 10 * posed_capability());
+  const int length =
+      asprintf(&whole, "#define EMULATED_WARP_THREADS %d\n%s%s", posed_warp_threads(), mma, text);
+  return length < 0 ? NULL : whole;
+}
+
 /* Only -DNAME=VALUE is known. */
 static char *with_options(const char *text, const char *const *options) {
-  char *whole = strdup(text);
+  char *whole = with_hardware(text);
   for (; whole && *options; ++options) {
     const char *name = *options + strlen("-D"), *value = strchrnul(name, '=');
     char *longer = NULL;

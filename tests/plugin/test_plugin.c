@@ -39,6 +39,16 @@ static c_acc_status open_backend(const c_acc_services *services, int *device_cou
   return C_ACC_SUCCESS;
 }
 
+int posed_capability(void) {
+  const char *architecture = getenv("C_ACC_TEST_ARCHITECTURE");
+  const bool is_nvidia = architecture && strncmp(architecture, "sm_", 3) == 0;
+  return is_nvidia ? (int)strtol(architecture + 3, NULL, 10) : 0;
+}
+
+int posed_warp_threads(void) {
+  return posed_capability() ? 32 : getenv("C_ACC_TEST_ARCHITECTURE") ? 64 : 1;
+}
+
 static c_acc_status device_query(int device, c_acc_device_info *info) {
   (void)device;
   MAY_FAIL();
@@ -54,7 +64,7 @@ static c_acc_status device_query(int device, c_acc_device_info *info) {
   info->memory_bytes = TEST_DEVICE_BYTES;
   info->shared_bytes = 64 << 10;
   info->compute_units = 1;
-  info->warp_threads = 64;
+  info->warp_threads = posed_warp_threads();
   info->group_threads = 1024;
   return C_ACC_SUCCESS;
 }

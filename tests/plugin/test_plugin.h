@@ -1,7 +1,7 @@
 /* A backend for tests. It defers all work, poisons memory, has several devices, fails on request,
- * and runs kernels by compiling them for the host. With C_ACC_TEST_ARCHITECTURE, such as gfx90a,
- * it poses as that GPU; else c_smm takes it for a host. With C_ACC_TEST_GRAPHS, it has graphs of
- * its own. */
+ * and runs kernels by compiling them for the host. With C_ACC_TEST_ARCHITECTURE, such as gfx90a or
+ * sm_90, it poses as that GPU under HIP, with its warps and matrix instructions; else c_smm takes
+ * it for a host. With C_ACC_TEST_GRAPHS, it has graphs of its own. */
 #ifndef TESTS_PLUGIN_H
 #define TESTS_PLUGIN_H
 
@@ -14,6 +14,10 @@ extern struct controls controls;
 /* Begins each function that can fail. */
 #define MAY_FAIL() TRY(count_call(__func__))
 c_acc_status count_call(const char *name);
+
+/* The compute capability of the NVIDIA GPU that the plugin poses as, such as 90, or else 0. */
+int posed_capability(void);
+int posed_warp_threads(void);
 
 void add_kernels(c_acc_backend *table);
 
