@@ -4,11 +4,14 @@ add_executable(c_acc_program
   workloads/workload.c
   peers/contender.c peers/ours.c peers/peer_cublas.c peers/peer_dbcsr.c peers/peer_host.c
   peers/roof.c
-  program/bench.c program/blocks.c program/info.c program/latency.c program/main.c
-  program/options.c program/report.c program/shapes.c program/trial.c)
+  search/neighbours.c search/sizing.c search/starts.c
+  tables/merge.c tables/rewrite.c tables/table_file.c ../smm/base/settings.c
+  program/bench.c program/blocks.c program/describe.c program/info.c program/latency.c
+  program/main.c program/merge.c program/moves.c program/options.c program/report.c
+  program/shapes.c program/trial.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
-  c_smm c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+  c_smm c_smm_planning c_acc_common c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
 c_acc_seal(c_acc_program)
 install(TARGETS c_acc_program)
 

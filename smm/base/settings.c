@@ -3,6 +3,7 @@
 #include "common/arithmetic.h"
 #include "common/environment.h"
 #include "common/status.h"
+#include "launchers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static c_acc_status read_path(const char *name, const char *ending, char path[PA
 
 static c_acc_status read_table_path(void) {
   settings.uses_tables = strcasecmp(environment_text("C_SMM_PARAMS"), "none") != 0;
-  settings.table_is_named = *environment_text("C_SMM_PARAMS");
+  settings.table_is_named = settings.uses_tables && *environment_text("C_SMM_PARAMS");
   if (settings.table_is_named) return read_path("C_SMM_PARAMS", "", settings.table_path);
   if (*environment_text("XDG_DATA_HOME") == '/')
     return read_path("XDG_DATA_HOME", "/c_acc/params.csv", settings.table_path);
@@ -28,15 +29,12 @@ static c_acc_status read_table_path(void) {
 }
 
 static c_acc_status read_trace_path(void) {
-  /* Slurm's is last: under mpirun inside a job, all ranks of a node inherit the same one. */
-  static const char *const ranks[] = {
-      "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-      "PALS_RANKID",          "SLURM_PROCID"};
   if (!*environment_text("C_SMM_TRACE")) return C_ACC_SUCCESS;
   char ending[32] = "";
-  for (size_t i = 0; i < COUNT_OF(ranks) && !*ending; ++i)
-    if (*environment_text(ranks[i]))
-      snprintf(ending, sizeof ending, ".%ld", strtol(environment_text(ranks[i]), NULL, 10));
+  for (size_t i = 0; i < COUNT_OF(launchers) && !*ending; ++i)
+    if (*environment_text(launchers[i].rank))
+      snprintf(ending, sizeof ending, ".%ld",
+               strtol(environment_text(launchers[i].rank), NULL, 10));
   return read_path("C_SMM_TRACE", ending, settings.trace_path);
 }
 

@@ -2,6 +2,7 @@
  */
 #include "extent.h"
 #include "heuristic.h"
+#include "registers.h"
 
 #include <limits.h>
 #include <math.h>
@@ -15,8 +16,6 @@ enum {
   MOST_SUMS = 25,               /* real fragments of C in a warp */
   LEAST_STAGED_WARPS = 8,
   MOST_WARPS_ALONG_EDGE = 8,
-  UNIT_REGISTERS = 65536,
-  SPARE_REGISTERS = 44,          /* that a thread needs besides its fragments */
   COLUMN_PADDING_BYTES = 8 * 32, /* for a step of tiles that are cut from larger blocks */
   STAGE_PADDING_BYTES = 1536     /* with its half of what the hardware keeps for each group */
 };
@@ -76,10 +75,8 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
  */
 static void size_stages(struct plan *plan, const struct problem *problem,
                         const struct target *target, struct extent extent) {
-  const int sums = plan->rows * plan->columns, warps = plan->warps_m * plan->warps_n;
-  const int registers =
-      type_parts(problem->type) * (4 * sums + 2 * (plan->rows + plan->columns)) + SPARE_REGISTERS;
-  const int most_groups = MIN(16, UNIT_REGISTERS / (4 * 32 * registers) * 4) / warps;
+  const int warps = plan->warps_m * plan->warps_n;
+  const int most_groups = MIN(16, resident_warps(plan_registers(plan, problem, 1))) / warps;
   const int least_groups = MAX(1, MIN(most_groups, MAX(2, DIVIDE_UP(LEAST_STAGED_WARPS, warps))));
   const int height = MIN(problem->m, 8 * plan->warps_m * plan->rows),
             width = MIN(problem->n, 8 * plan->warps_n * plan->columns);

@@ -12,7 +12,7 @@ struct csv csv_open(char *text) {
 
 static bool ends_line(const char *at) { return *at == '\n' || (*at == '\r' && at[1] != '\n'); }
 
-/* Moves the quoted text to `*to`, and the rest to behind the closing quote. */
+/* Copies a quoted text to `*to`, with each "" as one quote, and moves on past its end. */
 static c_acc_status unquote(struct csv *csv, char **to) {
   char *at = csv->rest + 1;
   for (; *at != '"' || *++at == '"'; *(*to)++ = *at++) {
@@ -42,6 +42,7 @@ static c_acc_status read_line(struct csv *csv) {
                                : *first && !strchr("\r\n", *first) ? *first
                                                                    : ',');
   csv->line = csv->next_line++;
+  csv->start = csv->rest;
   bool is_last = false;
   for (int index = 0; !is_last; ++index) {
     char *cell = NULL;

@@ -123,6 +123,10 @@ class Campaigns(Case):
             )
             self.assert_found_the_best("9x9x9", "10x10x10", "13x13x13")
 
+    def test_the_users_table_is_tuned_even_if_c_smm_is_told_to_use_none(self):
+        self.tune("13", *AMPLE, C_SMM_PARAMS="none")
+        self.assert_found_the_best("13x13x13")
+
     def test_bad_words_are_named(self):
         for arguments, status, cause in (
             (("5,0",), 1, '"5,0" has a bad edge'),
@@ -130,6 +134,8 @@ class Campaigns(Case):
             ((",".join(map(str, range(1, 60))),), 1, "more than 100000 shapes"),
             (("absent.stacks",), 1, "absent.stacks: No such file"),
             (("5", "--budget=soon"), 2, '"soon" is no time'),
+            (("5", "--type=half"), 2, '--type is "half"; use one of double, float, complex-'),
+            (("5", "--layout=lower"), 2, '--layout is "lower"; use one of normal, transposed'),
             (("5", "--backend=metal"), 1, 'C_ACC_BACKEND is "metal"'),
             (("5", "--program=absent"), 1, "cannot find the program absent"),
         ):

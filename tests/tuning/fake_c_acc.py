@@ -2,7 +2,8 @@
 """Stands in for c_acc trial, with speeds and faults that a test can foresee.
 
 The heuristic has 8 warps and no gather; more warps up to 16, and gather=1, are faster. FAULT says
-what befalls the plans with 20 warps. Each timing is appended to the file "timed".
+what befalls the plans with 20 warps. Each timing is appended to the file "timed". The other
+commands need no device, and go to the real program.
 """
 
 import os
@@ -50,6 +51,8 @@ def answer(shape, plan, seen):
 
 
 def main():
+    if sys.argv[1] != "trial":
+        os.execv(os.environ["BUILD_DIR"] + "/bin/c_acc", sys.argv)
     shapes = option("shapes").split(",")
     seen = {shape: set() for shape in shapes}
     print("ready\tcuda\tsm_90\tfake\tgpu\t2", flush=True)

@@ -36,6 +36,9 @@ int bench_command(int argc, char **argv);
 int blocks_command(int argc, char **argv);
 int latency_command(int argc, char **argv);
 int shapes_command(int argc, char **argv);
+int merge_command(int argc, char **argv);
+int describe_command(int argc, char **argv);
+int moves_command(int argc, char **argv);
 int trial_command(int argc, char **argv);
 
 #endif

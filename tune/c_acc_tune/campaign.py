@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import threading
 import time
 from collections.abc import Sequence
@@ -14,8 +13,10 @@ from pathlib import Path
 
 from . import TuneError, table
 from .contest import Contest, Outcome
+from .facts import Facts
 from .jobs import Group, Job, groups_of, leaders_first
 from .journal import Journal
+from .moves import MoveSource
 from .plan import HEURISTIC
 from .program import Program
 from .progress import Progress
@@ -23,14 +24,6 @@ from .trial import Device, Trial, interrupted, probe
 
 SECONDS_A_SHAPE = 4.0
 GROUP_SECONDS = 20.0  # long enough to hide the start of a process
-
-# Slurm's is last: under mpirun inside a job, its variables are those of the launcher.
-RANK_VARIABLES = (
-    ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-    ("MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"),
-    ("PMI_RANK", "PMI_SIZE"),
-    ("SLURM_PROCID", "SLURM_STEP_NUM_TASKS"),
-)
 
 
 @dataclass(frozen=True)
@@ -43,14 +36,6 @@ class Request:
     devices: str | None
     budget: float | None
     patience: float
-
-
-def _rank_and_size() -> tuple[int, int]:
-    for names in RANK_VARIABLES:
-        rank, size = (os.environ.get(name, "") for name in names)
-        if rank.isdecimal() and size.isdecimal() and int(rank) < int(size):
-            return int(rank), int(size)
-    return 0, 1
 
 
 def _workers(program: Program, devices: str | None) -> tuple[list[Program], Device]:
@@ -66,9 +51,10 @@ def _workers(program: Program, devices: str | None) -> tuple[list[Program], Devi
 
 
 class Campaign:
-    def __init__(self, program: Program, request: Request) -> None:
+    def __init__(self, program: Program, facts: Facts, request: Request) -> None:
         self._request = request
-        table.prepare(program, request.table)
+        # A bad table, or a place where none can be written, is refused before any work is done.
+        table.add(program, request.table, [])
         # Candidates are many, and of no use afterwards.
         program = program.with_variables(
             C_SMM_PARAMS=str(request.table.absolute()), C_ACC_CACHE_DIR="none"
@@ -76,16 +62,15 @@ class Campaign:
         self._programs, self._device = _workers(program, request.devices)
         if self._device.is_gpu:  # idle threads that spin would slow the one that launches
             self._programs = [p.with_variables(OMP_WAIT_POLICY="passive") for p in self._programs]
-        rank, size = _rank_and_size()
         entries = request.entries or (30000 if self._device.is_gpu else 2000)
         identity = (self._device[:3], request.jobs, request.workloads, entries, request.seed)
-        self._journal = Journal(request.table, identity, rank)
-        mine = leaders_first(request.jobs[rank::size])
+        self._journal = Journal(request.table, identity, facts)
+        mine = leaders_first(request.jobs[facts.rank :: facts.rank_count], facts)
         jobs = [job for job in mine if job.kind not in self._journal.finished]
         workers = len(self._programs)
         budget = request.budget or SECONDS_A_SHAPE * sum(job.effort for job in jobs) / workers
         self._waiting = groups_of(
-            jobs, request.workloads, entries, workers * max(1, budget / GROUP_SECONDS)
+            jobs, request.workloads, entries, workers * max(1, budget / GROUP_SECONDS), facts
         )
         self._deadline = time.monotonic() + budget
         self._progress = Progress(len(jobs), budget)
@@ -131,24 +116,21 @@ class Campaign:
                 f" and {len(group.jobs) - 1} more" if group.jobs[1:] else ""
             )
             self._progress.working_on(name)
-            with contextlib.closing(Trial(program, arguments, self._request.patience)) as trial:
-                contest = Contest(group, trial, self._journal, self._progress.warn)
+            trial = Trial(program, arguments, self._request.patience)
+            source = MoveSource(program, self._device.language)
+            with contextlib.closing(trial), contextlib.closing(source):
+                contest = Contest(group, trial, source, self._journal, self._progress.warn)
                 self._record(
                     contest.run(deadline, functools.partial(self._progress.working_on, name))
                 )
 
     def _record(self, outcomes: Sequence[Outcome]) -> None:
-        rows = {
-            table.key_for(self._device.language, self._device.architecture, outcome.kind): {
-                "plan": outcome.plan,
-                "gflops": f"{outcome.gflops:.1f}",
-                "speedup": f"{outcome.speedup:.3f}",
-            }
+        rows = [
+            table.row_for(self._device, outcome)
             for outcome in outcomes
             if outcome.plan != HEURISTIC or outcome.had_row
-        }
-        with self._lock:  # a file's lock does not keep out the process's own threads
-            table.update(self._request.table, rows)
+        ]
+        table.add(self._programs[0], self._request.table, rows)
         for outcome in outcomes:
             self._journal.finish(outcome.kind)
             self._progress.finished(outcome)

@@ -7,14 +7,14 @@ import math
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Callable
 
-from . import TuneError, report, table
+from . import TuneError, report
 from .campaign import SECONDS_A_SHAPE, Campaign, Request
+from .facts import Facts
 from .jobs import jobs_for
-from .kind import LAYOUTS, TYPES
 from .program import Program
 from .trial import probe
 
@@ -50,9 +50,8 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "--table",
         type=Path,
-        default=table.default_path(),
         metavar="FILE",
-        help="default: the one that c_smm reads, %(default)s",
+        help="default: the one that c_smm reads, which c_acc describe shows",
     )
     parser.add_argument("--program", metavar="PATH", help="of c_acc, if it is not found")
     return parser
@@ -61,6 +60,13 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
 def _program(options: argparse.Namespace) -> Program:
     program = Program.find(options.program)
     return program.with_variables(C_ACC_BACKEND=options.backend) if options.backend else program
+
+
+def _check_choice(
+    parser: argparse.ArgumentParser, option: str, value: str | None, choices: Collection[str]
+) -> None:
+    if value is not None and value not in choices:
+        parser.error(f'{option} is "{value}"; use one of {", ".join(choices)}')
 
 
 def _tune(arguments: Sequence[str]) -> None:
@@ -74,13 +80,12 @@ def _tune(arguments: Sequence[str]) -> None:
         help="a trace; shapes, as in 5x13x13,23x23x23; "
         "or block sizes, as in 5,13,23, for all their triples",
     )
-    add("--type", type=str.lower, choices=TYPES, help="default: double; of a trace, all")
+    add("--type", type=str.lower, help="as for c_acc bench (default: double; of a trace, all)")
     add(
         "--layout",
         type=str.lower,
-        choices=LAYOUTS,
-        default=LAYOUTS[0],
-        help="of B, for shapes and sizes",
+        default="transposed",
+        help="of B, for shapes and sizes: normal or transposed (default)",
     )
     add(
         "--budget",
@@ -115,15 +120,19 @@ def _tune(arguments: Sequence[str]) -> None:
     )
     options = parser.parse_intermixed_args(arguments)
     program = _program(options)
-    jobs = jobs_for(options.what, options.type, options.layout, program)
+    facts = Facts.of(program)
+    _check_choice(parser, "--type", options.type, facts.element_bytes)
+    _check_choice(parser, "--layout", options.layout, facts.layouts)
+    jobs = jobs_for(options.what, options.type, options.layout, program, facts)
     Campaign(
         program,
+        facts,
         Request(
             jobs,
             options.workloads,
             options.entries,
             options.seed,
-            options.table,
+            options.table or facts.default_table(),
             options.devices,
             options.budget,
             options.timeout,
@@ -137,13 +146,9 @@ def _merge(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("tables", nargs="+", type=Path, metavar="TABLE")
     options = parser.parse_intermixed_args(arguments)
-    program = Program.find(options.program)
-    for path in options.tables:
-        table.check(program, path)
-    rows = {key: row for path in options.tables for key, row in table.read(path).rows.items()}
-    table.prepare(program, options.table)
-    table.update(options.table, rows)
-    print(f"merged {len(rows)} rows into {options.table}")
+    target = [f"--table={options.table}"] if options.table else []
+    sources = map(str, options.tables)
+    print(Program.find(options.program).output("merge", *target, "--", *sources), end="")
 
 
 def _report(arguments: Sequence[str]) -> None:
@@ -172,7 +177,7 @@ def _report(arguments: Sequence[str]) -> None:
     figures, title = options.figures, options.title or ""
     if not figures:
         program = _program(options)
-        if options.table != table.default_path():
+        if options.table and str(options.table) != Facts.of(program).table:
             program = program.with_variables(C_SMM_PARAMS=str(options.table))
         title = title or probe(program).name
         figures = options.output / "figures.csv"

@@ -12,6 +12,7 @@ from . import TuneError
 from .jobs import Group
 from .journal import Journal
 from .kind import Kind
+from .moves import Moves, MoveSource
 from .plan import HEURISTIC, Plan
 from .search import LEAST_GAIN, hints, lasting_speedup, propose
 from .trial import Question, Trial
@@ -40,22 +41,28 @@ class Timing(NamedTuple):
 
 class Contest:
     def __init__(
-        self, group: Group, trial: Trial, journal: Journal, warn: Callable[[str], None]
+        self,
+        group: Group,
+        trial: Trial,
+        source: MoveSource,
+        journal: Journal,
+        warn: Callable[[str], None],
     ) -> None:
         self._group, self._trial, self._journal, self._warn = group, trial, journal, warn
         self._kinds = [job.kind for job in group.jobs]
+        self._moves = [Moves(source, kind) for kind in self._kinds]
         self._heuristics: list[Plan] = []
         self._incumbents: list[Plan] = []
 
     def run(self, deadline: float, on_round: Callable[[], None]) -> list[Outcome]:
         """Has at least one round, whatever the deadline."""
-        language = self._trial.start().language
+        self._trial.start()
         started = time.monotonic()
         self._heuristics = self._score_choices(HEURISTIC)
         self._incumbents = self._score_choices("default")
         reserve = REMATCHES * (time.monotonic() - started) / 2
         size = max(len(os.sched_getaffinity(0)), 2 * len(self._kinds))
-        while size and (entrants := self._propose(language, size)):
+        while size and (entrants := self._propose(size)):
             started = time.monotonic()
             self._score(entrants)
             on_round()
@@ -68,13 +75,13 @@ class Contest:
         known = self._journal.scores[self._kinds[index]]
         return {Plan.parse(text): gflops for text, gflops in known.items()}
 
-    def _propose(self, language: str, size: int) -> list[tuple[int, str]]:
+    def _propose(self, size: int) -> list[tuple[int, str]]:
         entrants = []
         for index, job in enumerate(self._group.jobs):
             count = min(MOST_IN_A_ROUND, max(1, round(size * job.weight / self._group.weight)))
             own, scores = self._heuristics[index], self._scores(index)
             hinted = hints(self._journal.scores_of_kin(job.kind))
-            plans = propose(job.kind, language, own, scores, hinted)
+            plans = propose(self._moves[index], own, scores, hinted)
             entrants += [(index, str(plan)) for plan in plans[:count]]
         return entrants[:size]
 

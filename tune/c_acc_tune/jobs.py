@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import TuneError
-from .kind import MAX_EDGE, Kind
+from .facts import Facts
+from .kind import Kind
 from .program import Program
 
 MAX_JOBS = 100_000
@@ -51,20 +52,20 @@ class Group(NamedTuple):
         return [*self.options, "--shapes=" + ",".join(shapes), *self.workloads]
 
 
-def _edges(word: str, text: str, separator: str) -> list[int]:
+def _edges(word: str, text: str, separator: str, most: int) -> list[int]:
     parts = [part.strip() for part in text.lower().split(separator)]
-    if not all(part.isdecimal() and 1 <= int(part) <= MAX_EDGE for part in parts):
-        raise TuneError(f'"{word}" has a bad edge; use whole numbers from 1 to {MAX_EDGE}')
+    if not all(part.isdecimal() and 1 <= int(part) <= most for part in parts):
+        raise TuneError(f'"{word}" has a bad edge; use whole numbers from 1 to {most}')
     return list(map(int, parts))
 
 
-def _shapes_in(word: str) -> list[Sequence[int]]:
+def _shapes_in(word: str, max_edge: int) -> list[Sequence[int]]:
     if "x" not in word.lower():
-        sizes = set(_edges(word, word, ","))
+        sizes = set(_edges(word, word, ",", max_edge))
         if len(sizes) ** 3 > MAX_JOBS:
             raise TuneError(f"{len(sizes)} block sizes make more than {MAX_JOBS} shapes")
         return list(itertools.product(sizes, repeat=3))
-    shapes: list[Sequence[int]] = [_edges(word, text, "x") for text in word.split(",")]
+    shapes: list[Sequence[int]] = [_edges(word, text, "x", max_edge) for text in word.split(",")]
     if any(len(shape) != 3 for shape in shapes):
         raise TuneError(
             f'"{word}" is neither shapes, as in 5x13x13,23x23x23, nor sizes, as in 5,13'
@@ -92,7 +93,7 @@ def _traced(program: Program, paths: Sequence[str], type_name: str | None) -> li
 
 
 def jobs_for(
-    words: Sequence[str], type_name: str | None, layout: str, program: Program
+    words: Sequence[str], type_name: str | None, layout: str, program: Program, facts: Facts
 ) -> list[Job]:
     """The most flops come first."""
     traces, kinds = [], set()
@@ -101,7 +102,8 @@ def jobs_for(
         if os.path.isfile(word) or not re.fullmatch(r"[-\d,.xX ]+", word):
             traces.append(str(Path(word).absolute()))
         else:
-            kinds |= {Kind(type_name or "double", layout, *shape) for shape in _shapes_in(word)}
+            shapes = _shapes_in(word, facts.max_edge)
+            kinds |= {Kind(type_name or "double", layout, *shape) for shape in shapes}
     jobs = _traced(program, traces, type_name)
     # Beside traces, a shape that is named counts as much as their average one.
     traced = sum(job.flops for job in jobs) / len(jobs) if jobs else 0
@@ -112,26 +114,26 @@ def jobs_for(
     return sorted(jobs, key=lambda job: (-job.flops, job.kind))
 
 
-def leaders_first(jobs: Sequence[Job]) -> list[Job]:
+def leaders_first(jobs: Sequence[Job], facts: Facts) -> list[Job]:
     """The first job of each kinship leads, as does any with stacks of its own."""
     leaders, followers, led = [], [], set()
     for job in jobs:
-        if job.kind.kinship in led and not job.trace:
+        if facts.kinship(job.kind) in led and not job.trace:
             followers.append(job._replace(effort=FOLLOWERS_EFFORT))
         else:
             leaders.append(job)
-        led.add(job.kind.kinship)
+        led.add(facts.kinship(job.kind))
     return leaders + followers
 
 
-def _setting(job: Job, workloads: Sequence[str], entries: int) -> tuple[Group, int]:
+def _setting(job: Job, workloads: Sequence[str], entries: int, facts: Facts) -> tuple[Group, int]:
     """An empty group that suits the job, and about the bytes that it needs there."""
     kind = job.kind
     options: tuple[str, ...] = (f"--type={kind.type}", f"--layout={kind.layout}")
     if job.trace:
         return Group([], options, (job.trace,)), 2 * STACK_BYTES
     m, n, k = (min(kind.m, 256) // 2,) * 3 if kind.is_mixed else (kind.m, kind.n, kind.k)
-    block_bytes = max(m * n, m * k, k * n) * kind.element_bytes
+    block_bytes = max(m * n, m * k, k * n) * facts.element_bytes[kind.type]
     while entries > 1 and entries * block_bytes > STACK_BYTES:
         entries //= 2
     # Enough stacks that together they overflow the caches.
@@ -142,14 +144,14 @@ def _setting(job: Job, workloads: Sequence[str], entries: int) -> tuple[Group, i
 
 
 def groups_of(
-    jobs: Sequence[Job], workloads: Sequence[str], entries: int, least: float
+    jobs: Sequence[Job], workloads: Sequence[str], entries: int, least: float, facts: Facts
 ) -> list[Group]:
     """In at least about `least` groups."""
     most_weight = sum(job.weight for job in jobs) / least
     groups: list[Group] = []
     filling: dict[tuple[str, ...], tuple[Group, int]] = {}
     for job in jobs:
-        empty, needed = _setting(job, workloads, entries)
+        empty, needed = _setting(job, workloads, entries, facts)
         setting = empty.options + empty.workloads
         group, used = filling.get(setting, (empty, 0))
         if group.jobs and (used + needed > GROUP_BYTES or group.weight + job.weight > most_weight):

@@ -11,6 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from .facts import Facts
 from .kind import Kind
 
 VERSION = 1
@@ -19,10 +20,11 @@ VERSION = 1
 class Journal:
     """A rank appends to a file of its own, and reads those of all ranks."""
 
-    def __init__(self, table: Path, request: object, rank: int) -> None:
+    def __init__(self, table: Path, request: object, facts: Facts) -> None:
         digest = hashlib.sha256(repr((VERSION, request)).encode()).hexdigest()[:12]
         self._stem = f"{table}.{digest}"
-        self._path = Path(f"{self._stem}.{rank}.journal")
+        self._path = Path(f"{self._stem}.{facts.rank}.journal")
+        self._kinship = facts.kinship
         self._lock = threading.Lock()
         self.scores: dict[Kind, dict[str, float]] = defaultdict(dict)
         self.finished: set[Kind] = set()
@@ -37,7 +39,10 @@ class Journal:
 
     def scores_of_kin(self, kind: Kind) -> list[dict[str, float]]:
         with self._lock:
-            return [dict(self.scores[other]) for other in sorted(self._kin[kind.kinship] - {kind})]
+            return [
+                dict(self.scores[other])
+                for other in sorted(self._kin[self._kinship(kind)] - {kind})
+            ]
 
     def remove_if_finished(self, kinds: set[Kind]) -> None:
         self._read_all()
@@ -59,7 +64,7 @@ class Journal:
         kind = Kind(*record["kind"])
         if "plan" in record:
             self.scores[kind][record["plan"]] = record["gflops"]
-            self._kin[kind.kinship].add(kind)
+            self._kin[self._kinship(kind)].add(kind)
         else:
             self.finished.add(kind)
 

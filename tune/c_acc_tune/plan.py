@@ -8,9 +8,6 @@ Value = Union[int, str]
 
 HEURISTIC = "heuristic"
 
-# The m, n and k of each tile's fragments.
-FRAGMENTS = {"fma": (8, 4, 1), "mma": (8, 8, 4), "mfma": (16, 16, 4)}
-
 
 class Plan(NamedTuple):
     family: str

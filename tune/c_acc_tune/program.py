@@ -1,4 +1,4 @@
-"""The c_acc program, which does all that needs a device or reads a trace."""
+"""Runs the c_acc program, which does all that needs a device or knows a file format."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Program:
         path = shutil.which(named or "c_acc", path=os.pathsep.join(folders))
         if not path:
             raise TuneError(f"cannot find the program {named or 'c_acc'}; name it with --program")
-        # They would slow the stacks down, or overwrite the user's trace.
+        # These settings would slow the stacks down, or write to the user's trace.
         return Program(path, {"C_SMM_TRACE": "", "C_SMM_VERIFY": ""})
 
     def with_variables(self, **variables: str) -> Program:
@@ -34,16 +34,16 @@ class Program:
     def environment(self) -> dict[str, str]:
         return {**os.environ, **self.variables}
 
-    def output(self, *arguments: str) -> str:
-        """Its progress and its errors go straight to the user."""
+    def output(self, *arguments: str, given: str = "") -> str:
+        """Runs a command with `given` as its input. Its messages go straight to the user."""
         result = subprocess.run(
             [self.path, *arguments],
             env=self.environment,
             check=False,
-            stdin=subprocess.DEVNULL,
+            input=given,
             stdout=subprocess.PIPE,
             text=True,
-            errors="replace",
+            errors="surrogateescape",
         )
         if result.returncode:
             raise TuneError(f"c_acc {arguments[0]} failed")

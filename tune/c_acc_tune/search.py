@@ -8,8 +8,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from .kind import Kind
-from .moves import neighbours, starts
+from .moves import Moves
 from .plan import Plan
 
 LEAST_GAIN = 0.02
@@ -30,39 +29,37 @@ def hints(scores_of_kin: Sequence[Mapping[str, float]]) -> list[Plan]:
     return [Plan.parse(plan) for plan in ranked[:HINTS]]
 
 
-def _combined(base: Plan, kind: Kind, scores: Mapping[Plan, float]) -> Plan:
+def _combined(base: Plan, moves: Moves, scores: Mapping[Plan, float]) -> Plan:
     """All the steps from `base` that gained, at once; the larger gain has the last word."""
-    gainers = [plan for plan in neighbours(base, kind) if scores.get(plan, 0) > scores[base]]
+    gainers = [plan for plan in moves.neighbours(base) if scores.get(plan, 0) > scores[base]]
     combined = base
     for plan in sorted(gainers, key=scores.__getitem__):
         combined = combined.but(**dict(set(plan.settings) - set(base.settings)))
     return combined
 
 
-def _candidates(
-    kind: Kind, language: str, heuristic: Plan, scores: Mapping[Plan, float]
-) -> Iterator[Plan]:
+def _candidates(moves: Moves, heuristic: Plan, scores: Mapping[Plan, float]) -> Iterator[Plan]:
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     good = [plan for plan in ranked if scores[plan] > RIVALS_SHARE * scores[ranked[0]]]
     for base in good:
-        if ranked[0] in neighbours(base, kind):
-            yield _combined(base, kind, scores)
+        if ranked[0] in moves.neighbours(base):
+            yield _combined(base, moves, scores)
 
     # The best of each way to cut the block is a rival, since its other settings may just be off.
     rivals: dict[object, Plan] = {}
     for plan in good:
         rivals.setdefault((plan.family, plan.number("rows"), plan.number("columns")), plan)
-    climbs = [neighbours(plan, kind) for plan in list(rivals.values())[:RIVALS]]
-    for pair in itertools.zip_longest(*climbs[:1], starts(kind, heuristic, language)):
+    climbs = [moves.neighbours(plan) for plan in list(rivals.values())[:RIVALS]]
+    for pair in itertools.zip_longest(*climbs[:1], moves.starts(heuristic)):
         yield from filter(None, pair)
     yield from itertools.chain(*climbs[1:])
 
 
 def propose(
-    kind: Kind, language: str, heuristic: Plan, scores: Mapping[Plan, float], hinted: Sequence[Plan]
+    moves: Moves, heuristic: Plan, scores: Mapping[Plan, float], hinted: Sequence[Plan]
 ) -> list[Plan]:
     """The untried plans, the likeliest first; none once the search has settled."""
-    plans = itertools.chain(hinted, _candidates(kind, language, heuristic, scores))
+    plans = itertools.chain(hinted, _candidates(moves, heuristic, scores))
     return list(dict.fromkeys(plan for plan in plans if plan not in scores))
 
 

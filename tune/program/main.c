@@ -13,13 +13,16 @@ static const struct {
     {"blocks", "check and time transposes and norms, beside a copy", blocks_command},
     {"latency", "time first stacks, submissions and the pool", latency_command},
     {"shapes", "list a recording's shapes, with their flops", shapes_command},
+    {"merge", "add the rows of tuning tables to yours", merge_command},
+    {"describe", "print the settings and limits that a tuner needs", describe_command},
+    {"moves", "propose plans to try, for tuning", moves_command},
     {"trial", "check and time the plans on standard input, for tuning", trial_command},
 };
 
 static void print_help(FILE *file) {
   fputs("usage: c_acc COMMAND [--help | ARGUMENTS]\n\n", file);
   for (size_t i = 0; i < COUNT_OF(commands); ++i)
-    fprintf(file, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    fprintf(file, "  %-10s%s\n", commands[i].name, commands[i].summary);
   fputs("\nC_ACC_BACKEND and C_ACC_DEVICE choose the device.\n", file);
 }
 
