@@ -27,6 +27,6 @@ static c_acc_status stop(void) {
   return traced;
 }
 
-c_acc_status c_smm_init(void) { return named(__func__, lifecycle_init(start)); }
+c_acc_status c_smm_init(void) { return named(__func__, references_take(&inits, start)); }
 
-c_acc_status c_smm_finalize(void) { return named(__func__, lifecycle_finalize(stop)); }
+c_acc_status c_smm_finalize(void) { return named(__func__, references_drop(&inits, stop)); }

@@ -1,13 +1,9 @@
-/* Handles are numbers in a pointer's clothing: a type, a slot, and a serial that is never reused.
- * So a stale or foreign one is recognised without following it. Look-ups take no lock. */
+/* The handles of the core's objects, and the errors for those that are not live. */
 #ifndef ACC_HANDLE_H
 #define ACC_HANDLE_H
 
 #include "c_acc.h"
-
-#include <stdbool.h>
-
-enum handle_type { HANDLE_STREAM = 1, HANDLE_EVENT, HANDLE_KERNEL, HANDLE_GRAPH, HANDLE_SCOPE };
+#include "common/handle_table.h"
 
 c_acc_status handle_create(enum handle_type type, void *object, void **handle);
 

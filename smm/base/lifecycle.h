@@ -1,14 +1,13 @@
-/* The count of inits. Each of them also holds an init of the core. */
+/* The count of c_smm's inits. */
 #ifndef SMM_LIFECYCLE_H
 #define SMM_LIFECYCLE_H
 
 #include "c_smm.h"
+#include "common/references.h"
+
+extern struct references inits;
 
 /* Refuses a call outside init and finalize. */
-c_acc_status lifecycle_check(void);
-
-/* The first init calls `start`, and the last finalize calls `stop`. */
-c_acc_status lifecycle_init(c_acc_status (*start)(void));
-c_acc_status lifecycle_finalize(c_acc_status (*stop)(void));
+static inline c_acc_status lifecycle_check(void) { return references_check(&inits); }
 
 #endif
