@@ -1,0 +1,127 @@
+/* c_bsm_multiply: the checks of its arguments, and the orders that it works in. */
+#include "bsm/host/host.h"
+#include "bsm/product/product.h"
+#include "common/input.h"
+#include "common/profile.h"
+#include "common/status.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static struct operand operand_of(struct matrix *matrix, c_bsm_operation operation) {
+  const bool is_transposed = operation != C_BSM_NONE;
+  return (struct operand){matrix, is_transposed,
+                          operation == C_BSM_CONJUGATE_TRANSPOSE && type_parts(matrix->type) == 2,
+                          is_transposed ? &matrix->columns : &matrix->rows,
+                          is_transposed ? &matrix->rows : &matrix->columns};
+}
+
+static c_acc_status check_fit(const struct product *product) {
+  const struct operand *a = &product->a, *b = &product->b;
+  if (a->matrix->type != product->type || b->matrix->type != product->type)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "the types differ: A is %s, B is %s, and C is %s",
+                type_name(a->matrix->type), type_name(b->matrix->type), type_name(product->type));
+  TRY(partitions_check_equal("the columns of op(A)", a->columns, "the rows of op(B)", b->rows));
+  TRY(partitions_check_equal("the rows of op(A)", a->rows, "the rows of C", &product->c->rows));
+  return partitions_check_equal("the columns of op(B)", b->columns, "the columns of C",
+                                &product->c->columns);
+}
+
+static c_acc_status read_product(const struct call *call, const c_bsm_product *theirs,
+                                 struct product *product, struct matrix **c) {
+  c_bsm_product given;
+  struct matrix *a = NULL, *b = NULL;
+  TRY(input_read_struct("product", theirs, &given, sizeof given));
+  TRY(matrix_get(call, "product->a", given.a, ACCESS_READ, &a));
+  TRY(matrix_get(call, "product->b", given.b, ACCESS_READ, &b));
+  TRY(matrix_get(call, "product->c", given.c, ACCESS_REPLACE, c));
+  TRY(input_check_range("product->a_operation", (int)given.a_operation, C_BSM_CONJUGATE_TRANSPOSE));
+  TRY(input_check_range("product->b_operation", (int)given.b_operation, C_BSM_CONJUGATE_TRANSPOSE));
+  if (!(given.eps >= 0) || isinf(given.eps))
+    return FAIL(C_ACC_ERROR_ARGUMENT, "product->eps is %g; use 0 or a finite number above it",
+                given.eps);
+  if (given.flags & ~(uint64_t)(C_BSM_KEEP_PATTERN | C_BSM_TIMED))
+    return FAIL(C_ACC_ERROR_ARGUMENT, "product->flags has unknown bits: %#" PRIx64, given.flags);
+
+  const c_smm_type type = (*c)->type;
+  *product = (struct product){.a = operand_of(a, given.a_operation),
+                              .b = operand_of(b, given.b_operation),
+                              .c = *c,
+                              .type = type,
+                              .alpha = scalar_one(type),
+                              .eps = given.eps,
+                              .keeps_pattern = given.flags & C_BSM_KEEP_PATTERN,
+                              .is_timed = given.flags & C_BSM_TIMED,
+                              .workspace_bytes = given.workspace_bytes};
+  if (given.alpha) memcpy(&product->alpha, given.alpha, (size_t)type_bytes(type));
+  if (given.beta) memcpy(&product->beta, given.beta, (size_t)type_bytes(type));
+  return check_fit(product);
+}
+
+/* Only a square matrix is a graph. In a small or nearly full one, any order is as good as another.
+ */
+static bool gains_from_order(const struct matrix *matrix) {
+  const int64_t rows = matrix->rows.count, blocks = matrix->storage.blocks;
+  return rows > 64 && blocks >= 4 * rows && blocks <= rows * rows / 4 * 3 &&
+         partitions_are_equal(&matrix->rows, &matrix->columns);
+}
+
+/* Gives the matrix's order, after finding it if need be; or NULL if it needs none. */
+static c_acc_status get_order(struct call *call, struct matrix *matrix, struct order **order) {
+  *order = matrix->order;
+  if (*order || !gains_from_order(matrix)) return C_ACC_SUCCESS;
+  struct order *found = order_new(matrix->rows.count, matrix->storage.blocks);
+  if (!found) return FAIL_NO_HOST_MEMORY();
+  const c_acc_status status =
+      (call_is_on_host(call) ? host_find_order : device_find_order)(call, matrix, found);
+  /* Another thread that reads the matrix may have been faster. */
+  if (status == C_ACC_SUCCESS && atomic_compare_exchange_strong(&matrix->order, order, found))
+    *order = found;
+  else
+    order_release(found);
+  return status;
+}
+
+/* The result has the operands' neighbours, unless it is so much fuller than the matrix that gave
+ * the order that it can tell a better one itself. */
+static struct order *inherited_order(const struct product *product, const struct storage *result,
+                                     struct order *of_a, struct order *of_b) {
+  struct order *best = !of_b || (of_a && of_a->blocks >= of_b->blocks) ? of_a : of_b;
+  const bool fits = partitions_are_equal(&product->c->rows, &product->c->columns);
+  return best && fits && result->blocks <= 4 * best->blocks ? best : NULL;
+}
+
+static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_bsm_report *report) {
+  struct product product;
+  struct matrix *c = NULL;
+  TRY(read_product(call, theirs, &product, &c));
+  if (report) TRY(input_check_size("report", report));
+  if (call_is_on_host(call)) TRY(c_acc_stream_synchronize(call->stream));
+
+  struct outcome outcome = {0};
+  struct order *row_order = NULL, *column_order = NULL;
+  TRY(product_end_phase(call, &product, &outcome, NULL));
+  if (product_multiplies(&product)) {
+    TRY(get_order(call, product.a.matrix, &row_order));
+    TRY(get_order(call, product.b.matrix, &column_order));
+  }
+  TRY(product_end_phase(call, &product, &outcome, &outcome.report.order_seconds));
+  TRY((call_is_on_host(call) ? host_multiply : device_multiply)(call, &product, row_order,
+                                                                column_order, &outcome));
+  matrix_replace(call, c, &outcome.storage,
+                 inherited_order(&product, &outcome.storage, row_order, column_order));
+  outcome.report.peak_bytes = call->peak_bytes;
+  if (!report) return C_ACC_SUCCESS;
+  return input_write_struct("report", report, &outcome.report, sizeof outcome.report);
+}
+
+c_acc_status c_bsm_multiply(const c_bsm_product *product, c_bsm_report *report,
+                            c_acc_stream stream) {
+  PROFILE_BEGIN();
+  struct call call;
+  c_acc_status status = call_begin(stream, &call);
+  if (status == C_ACC_SUCCESS) status = call_end(&call, multiply(&call, product, report));
+  PROFILE_END();
+  return named(__func__, status);
+}

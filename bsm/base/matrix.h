@@ -1,0 +1,48 @@
+/* A matrix, and the handles by which clients know it. */
+#ifndef BSM_MATRIX_H
+#define BSM_MATRIX_H
+
+#include "order.h"
+#include "partition.h"
+#include "storage.h"
+
+enum { WRITING_VIEW = -1 };
+
+struct matrix {
+  int device;
+  c_smm_type type;
+  struct partition rows, columns;
+  struct storage storage;
+  struct order *_Atomic order; /* NULL until a product needs it; any reader may then set it */
+  atomic_int views;            /* that are open, or WRITING_VIEW */
+};
+
+enum access {
+  ACCESS_SHAPE,  /* the call needs no blocks */
+  ACCESS_READ,   /* it reads them */
+  ACCESS_REPLACE /* it frees them */
+};
+
+/* Takes over the matrix, also when it fails. */
+c_acc_status matrix_publish(struct matrix *matrix, c_bsm_matrix *handle);
+
+/* Refuses a handle that is not live, and an access that an open view forbids. Unless `call` is
+ * NULL, it also refuses a matrix of another device. `name` is the argument's. */
+c_acc_status matrix_get(const struct call *call, const char *name, c_bsm_matrix handle,
+                        enum access access, struct matrix **matrix);
+
+/* Ends the handle, and deletes its matrix. */
+void matrix_withdraw(c_bsm_matrix handle);
+
+/* Does so for all that the client has left, and reports their number. */
+void matrices_withdraw_all(void);
+
+/* For a matrix that has no handle. It may be only partly built, with the rest zeroed. */
+void matrix_delete(struct matrix *matrix);
+
+/* Gives the matrix a storage that the call holds, and a share of `order`, which may be NULL. The
+ * old blocks are freed in the stream's order. It cannot fail, so it is a call's last step. */
+void matrix_replace(struct call *call, struct matrix *matrix, const struct storage *storage,
+                    struct order *order);
+
+#endif

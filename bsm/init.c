@@ -1,0 +1,19 @@
+/* Starts and stops the parts of the library. This is the only file that knows them all. */
+#include "bsm/base/lifecycle.h"
+#include "bsm/base/matrix.h"
+#include "common/profile.h"
+#include "common/status.h"
+
+static c_acc_status start(void) {
+  PROFILE_INIT();
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status stop(void) {
+  matrices_withdraw_all();
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_bsm_init(void) { return named(__func__, references_take(&inits, start)); }
+
+c_acc_status c_bsm_finalize(void) { return named(__func__, references_drop(&inits, stop)); }
