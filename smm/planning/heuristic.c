@@ -1,6 +1,7 @@
 #include "heuristic.h"
 
 #include "extent.h"
+#include "heuristic_mma.h"
 
 const struct plan plain_plan = {.family = FAMILY_PLAIN, .groups = 16, .share = 64, .teams = 1};
 

@@ -12,7 +12,4 @@ extern const struct plan plain_plan;
 int heuristic_plans(const struct problem *problem, const struct target *target,
                     struct plan plans[MAX_PLANS]);
 
-/* For uniform stacks on NVIDIA's tensor cores. */
-struct plan heuristic_for_mma(const struct problem *problem, const struct target *target);
-
 #endif

@@ -1,7 +1,8 @@
 /* The constants come from sweeps on an H100. docs/performance.md has the limits that they follow.
  */
+#include "heuristic_mma.h"
+
 #include "extent.h"
-#include "heuristic.h"
 #include "registers.h"
 
 #include <limits.h>

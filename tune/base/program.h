@@ -30,15 +30,4 @@ double median(double *values, int count);
 
 c_acc_device_info selected_device(int *index);
 
-/* The commands. argv[0] is the command's name; they return the exit status. */
-int info_command(int argc, char **argv);
-int bench_command(int argc, char **argv);
-int blocks_command(int argc, char **argv);
-int latency_command(int argc, char **argv);
-int shapes_command(int argc, char **argv);
-int merge_command(int argc, char **argv);
-int describe_command(int argc, char **argv);
-int moves_command(int argc, char **argv);
-int trial_command(int argc, char **argv);
-
 #endif

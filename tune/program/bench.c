@@ -1,4 +1,5 @@
 /* c_acc bench */
+#include "commands.h"
 #include "options.h"
 #include "report.h"
 

@@ -1,4 +1,5 @@
 /* c_acc blocks */
+#include "commands.h"
 #include "options.h"
 #include "tune/peers/roof.h"
 

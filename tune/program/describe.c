@@ -1,4 +1,5 @@
 /* c_acc describe */
+#include "commands.h"
 #include "common/environment.h"
 #include "smm/base/launchers.h"
 #include "smm/base/settings.h"

@@ -1,4 +1,5 @@
 /* c_acc info */
+#include "commands.h"
 #include "tune/base/program.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* c_acc latency: what the libraries cost the host. */
+#include "commands.h"
 #include "tune/peers/contender.h"
 
 #include <dlfcn.h>

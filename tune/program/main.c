@@ -1,3 +1,4 @@
+#include "commands.h"
 #include "tune/base/program.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* c_acc merge */
 #include "tune/tables/merge.h"
 
+#include "commands.h"
 #include "smm/base/settings.h"
 #include "tune/base/program.h"
 

@@ -1,6 +1,7 @@
 /* c_acc moves */
 #include "tune/search/moves.h"
 
+#include "commands.h"
 #include "tune/base/program.h"
 #include "tune/workloads/recording.h"
 

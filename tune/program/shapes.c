@@ -1,4 +1,5 @@
 /* c_acc shapes */
+#include "commands.h"
 #include "tune/workloads/recording.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* c_acc trial */
+#include "commands.h"
 #include "options.h"
 #include "tune/peers/contender.h"
 
