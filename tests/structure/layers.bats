@@ -1,4 +1,5 @@
-# Dependencies point down only: in the built libraries, and in the includes.
+# Between the libraries, dependencies point down only: in what was built, and in the includes.
+# folders.bats checks the same inside each library.
 load ../support
 
 lib=$BUILD_DIR/lib
@@ -9,11 +10,11 @@ included_by() {
   local file name folder
   grep -rE '^# *include "' "$SOURCE_DIR/$1" --include='*.[ch]' |
     while IFS='"' read -r file name _; do
-      for folder in "$(dirname "${file%%:#*}")" "$SOURCE_DIR"{,/include,/"$1"/*}; do
+      for folder in "${file%/*}" "$SOURCE_DIR"{,/include,/"$1"/*}; do
         [[ -f $folder/$name ]] && break
       done
-      realpath --canonicalize-existing --relative-to="$SOURCE_DIR" "$folder/$name" || echo "$name?"
-    done | sort -u
+      if [[ -f $folder/$name ]]; then echo "$folder/$name"; else echo "$SOURCE_DIR/$name?"; fi
+    done | sort -u | xargs -d '\n' realpath --canonicalize-missing --relative-to="$SOURCE_DIR" | sort -u
 }
 
 sources_with() {
@@ -53,7 +54,7 @@ sources_with() {
   done
 }
 
-@test "the core and the plugins share only the public headers" {
+@test "the core and the plugins share only the public headers and the common helpers" {
   for folder in acc backends; do
     succeeds included_by $folder
     prints_only "^($folder/|common/|include/c_acc(_backend)?\.h$)"
@@ -71,9 +72,9 @@ sources_with() {
   prints_only '^(tune/|smm/|common/|include/c_(acc|smm)\.h$)'
 }
 
-@test "smm does not know its adapter" {
-  succeeds sources_with 'include ".*dbcsr' smm
-  prints_only '^bindings/dbcsr/'
+@test "the common helpers know no library's inside" {
+  succeeds included_by common
+  prints_only '^(common|include)/'
 }
 
 @test "only a plugin includes its vendor's headers" {
@@ -87,6 +88,8 @@ sources_with() {
 }
 
 @test "each library reads the environment in one file" {
-  succeeds sources_with 'getenv\(' acc backends smm bindings
-  prints_only '^(acc/base/settings|smm/base/settings|bindings/dbcsr/lifecycle)\.c$'
+  succeeds sources_with 'getenv\(' acc backends bindings common smm
+  prints_only '^common/environment\.c$'
+  succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm
+  prints_only '^([a-z]+/base/settings|bindings/dbcsr/lifecycle)\.c$'
 }
