@@ -8,7 +8,7 @@ load ../support
 layers='
 acc   . mapping graph kernel memory runtime base
 smm   . multiply,blocks tuning host planning kernels base
-tune  program peers workloads base
+tune  program peers,search,tables workloads base
 '
 
 # The uses in smm that still break the rule.
