@@ -2,7 +2,7 @@ c_acc_add_library(c_bsm bsm init.c
   base/call.c base/input_error.c base/lifecycle.c base/matrix.c base/partition.c base/product.c
   base/storage.c
 
-  host/pending.c
+  host/blocks.c host/multiply.c host/order.c host/team.c
 
   product/pending.c
 
