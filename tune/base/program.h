@@ -1,4 +1,4 @@
-/* What all of the c_acc program uses. Unlike the libraries, it ends at an error. */
+/* Helpers for the whole c_acc program. Unlike the libraries, the program exits at an error. */
 #ifndef TUNE_PROGRAM_H
 #define TUNE_PROGRAM_H
 
@@ -17,15 +17,16 @@ void *allocate_zeroed(size_t count, size_t bytes_each);
 void *allocate_array(size_t bytes);
 void *resize(void *memory, size_t count, size_t bytes_each);
 
-/* Dies, naming the library, if it lacks the function. Assigns to a function pointer. */
+/* Stores a symbol's address in the function pointer that `function` points to. Dies, naming the
+ * library, if the symbol is missing. */
 void load_function(void *library, const char *library_name, const char *name, void *function);
 
-/* A whole number from `least` to `most`. */
+/* Parses a whole number from `least` to `most`, or dies with a message that names `option`. */
 long parse_number(const char *option, const char *text, long least, long most);
 
 double seconds_now(void);
 
-/* Sorts the values. */
+/* Sorts the values in place, and returns their median. */
 double median(double *values, int count);
 
 c_acc_device_info selected_device(int *index);

@@ -1,4 +1,4 @@
-"""A whole run: shares the jobs among ranks and devices, and the time among the jobs."""
+"""One tuning command: divides the jobs among ranks and devices, and the time among jobs."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Request:
 
 
 def _workers(program: Program, devices: str | None) -> tuple[list[Program], Device]:
-    """The program, once for each device."""
+    """Returns a program that is bound to each device, and a description of the first device."""
     if devices is None:
         return [program], probe(program)
     indices = map(str, range(probe(program).siblings)) if devices == "all" else devices.split(",")
@@ -55,7 +55,7 @@ class Campaign:
         self._request = request
         # A bad table, or a place where none can be written, is refused before any work is done.
         table.add(program, request.table, [])
-        # Candidates are many, and of no use afterwards.
+        # The candidates' kernels are many and of no use afterwards, so they stay out of the cache.
         program = program.with_variables(
             C_SMM_PARAMS=str(request.table.absolute()), C_ACC_CACHE_DIR="none"
         )
@@ -97,7 +97,7 @@ class Campaign:
         self._journal.remove_if_finished({job.kind for job in self._request.jobs})
 
     def _take(self) -> tuple[Group, float] | None:
-        """The next group and its deadline. What one leaves of its time goes to the later ones."""
+        """Returns the next group and its deadline. Time that a group leaves goes to later ones."""
         with self._lock:
             now = time.monotonic()
             if not self._waiting or (now > self._deadline and self._has_begun):

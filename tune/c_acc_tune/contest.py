@@ -18,7 +18,7 @@ from .search import LEAST_GAIN, hints, lasting_speedup, propose
 from .trial import Question, Trial
 
 REMATCHES = 3
-MOST_IN_A_ROUND = 12  # for one job: the search learns only between rounds
+MOST_IN_A_ROUND = 12  # plans for one job; kept small since the search learns only between rounds
 
 
 class Outcome(NamedTuple):
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     gflops: float
     speedup: float
     candidates: int
-    had_row: bool  # in a table, which the outcome must override
+    had_row: bool  # a tuning table has another plan, which the outcome must override
 
 
 class Timing(NamedTuple):
@@ -55,7 +55,7 @@ class Contest:
         self._incumbents: list[Plan] = []
 
     def run(self, deadline: float, on_round: Callable[[], None]) -> list[Outcome]:
-        """Has at least one round, whatever the deadline."""
+        """Times at least one round of candidates, even if the deadline has passed."""
         self._trial.start()
         started = time.monotonic()
         self._heuristics = self._score_choices(HEURISTIC)
@@ -105,7 +105,7 @@ class Contest:
             )
 
     def _score_choices(self, choice: str) -> list[Plan]:
-        """What c_smm itself chooses for each job."""
+        """Times and returns the plan that c_smm chooses for each job when asked for `choice`."""
         plans = []
         for kind, timing in zip(
             self._kinds, self._measure([(i, choice) for i in range(len(self._kinds))])
@@ -118,7 +118,7 @@ class Contest:
         return plans
 
     def _decide(self, index: int) -> Outcome:
-        """The best of many scores is partly luck, so the winner meets the heuristic afresh."""
+        """The best of many scores is partly luck, so the winner is timed again to confirm it."""
         kind, heuristic, scores = self._kinds[index], self._heuristics[index], self._scores(index)
         known = self._journal.scores[kind]
         winner = max(known, key=known.__getitem__)

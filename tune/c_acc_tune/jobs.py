@@ -1,4 +1,4 @@
-"""From the command line's words to jobs, and from those to groups that share a process."""
+"""Turns arguments into jobs, one for each kind of stack, and groups jobs that share a process."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ from .kind import Kind
 from .program import Program
 
 MAX_JOBS = 100_000
-LEAST_SHARE = 0.001  # of a trace's flops, for a shape to be worth tuning
-STACK_BYTES = 512 << 20  # that a generated stack's blocks of one array may take
+LEAST_FRACTION = 0.001  # of a trace's flops that a shape must have to be worth tuning
+STACK_BYTES = 512 << 20  # the most that a generated stack's blocks may take in one array
 GROUP_BYTES = 8 << 30
 FOLLOWERS_EFFORT = 0.25
 
@@ -31,7 +31,7 @@ class Job(NamedTuple):
 
     @property
     def weight(self) -> float:
-        """Twice the time finds much less than twice the gain."""
+        """Its claim on the time. It grows slowly with the flops, since returns diminish."""
         return self.effort * math.sqrt(self.flops)
 
 
@@ -74,7 +74,7 @@ def _shapes_in(word: str, max_edge: int) -> list[Sequence[int]]:
 
 
 def _traced(program: Program, paths: Sequence[str], type_name: str | None) -> list[Job]:
-    """The flops of all traces add up. The stacks are those of the trace that has the most."""
+    """Sums each kind's flops over the traces, and takes its stacks from the one with most."""
     flops: dict[Kind, float] = {}
     sampled: dict[Kind, tuple[int, str]] = {}
     for path in paths:
@@ -84,7 +84,7 @@ def _traced(program: Program, paths: Sequence[str], type_name: str | None) -> li
                 flops[kind] = flops.get(kind, 0) + float(row["flops"])
                 if int(row["stacks"]):
                     sampled[kind] = max(sampled.get(kind, (0, "")), (int(row["stacks"]), path))
-    least = max(1, LEAST_SHARE * sum(flops.values()))
+    least = max(1, LEAST_FRACTION * sum(flops.values()))
     return [
         Job(kind, count, sampled.get(kind, (0, ""))[1])
         for kind, count in flops.items()
@@ -95,7 +95,7 @@ def _traced(program: Program, paths: Sequence[str], type_name: str | None) -> li
 def jobs_for(
     words: Sequence[str], type_name: str | None, layout: str, program: Program, facts: Facts
 ) -> list[Job]:
-    """The most flops come first."""
+    """Returns the jobs, those with the most flops first."""
     traces, kinds = [], set()
     for word in words:
         # Path.is_file would fail on a list that is longer than a file's name can be.
@@ -115,7 +115,7 @@ def jobs_for(
 
 
 def leaders_first(jobs: Sequence[Job], facts: Facts) -> list[Job]:
-    """The first job of each kinship leads, as does any with stacks of its own."""
+    """Moves to the end, with less effort, each job that can start from a similar one's plans."""
     leaders, followers, led = [], [], set()
     for job in jobs:
         if facts.kinship(job.kind) in led and not job.trace:
@@ -127,7 +127,7 @@ def leaders_first(jobs: Sequence[Job], facts: Facts) -> list[Job]:
 
 
 def _setting(job: Job, workloads: Sequence[str], entries: int, facts: Facts) -> tuple[Group, int]:
-    """An empty group that suits the job, and about the bytes that it needs there."""
+    """Returns an empty group with the options that the job needs, and the job's rough memory."""
     kind = job.kind
     options: tuple[str, ...] = (f"--type={kind.type}", f"--layout={kind.layout}")
     if job.trace:
@@ -146,7 +146,7 @@ def _setting(job: Job, workloads: Sequence[str], entries: int, facts: Facts) -> 
 def groups_of(
     jobs: Sequence[Job], workloads: Sequence[str], entries: int, least: float, facts: Facts
 ) -> list[Group]:
-    """In at least about `least` groups."""
+    """Packs the jobs into about `least` groups, or into more if options or memory demand it."""
     most_weight = sum(job.weight for job in jobs) / least
     groups: list[Group] = []
     filling: dict[tuple[str, ...], tuple[Group, int]] = {}

@@ -1,4 +1,4 @@
-"""Each result of a run, kept beside the table until the run ends, so that it can resume."""
+"""Keeps each score in a file beside the tuning table, so that an interrupted command can resume."""
 
 from __future__ import annotations
 

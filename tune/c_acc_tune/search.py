@@ -1,4 +1,4 @@
-"""Hill climbing. The next candidates follow from the scores alone, so a run resumes anywhere."""
+"""Hill climbing. The next candidates follow from the scores alone, so it can resume anywhere."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from .plan import Plan
 
 LEAST_GAIN = 0.02
 HARMLESS_LOSS = 0.05
-RIVALS_SHARE = 0.8  # of the best score, that a plan needs for its neighbours to be tried
+RIVALS_FRACTION = 0.8  # of the best score that a plan needs for its neighbours to be tried
 RIVALS = 3
 HINTS = 3
 
 
 def hints(scores_of_kin: Sequence[Mapping[str, float]]) -> list[Plan]:
-    """The plans that came closest to the best, on average over the kin that tried them."""
+    """The plans that came closest to the best, on average over similar shapes that tried them."""
     shares: dict[str, list[float]] = defaultdict(list)
     for scores in scores_of_kin:
         best = max(scores.values())
@@ -30,7 +30,7 @@ def hints(scores_of_kin: Sequence[Mapping[str, float]]) -> list[Plan]:
 
 
 def _combined(base: Plan, moves: Moves, scores: Mapping[Plan, float]) -> Plan:
-    """All the steps from `base` that gained, at once; the larger gain has the last word."""
+    """Applies all the changes to `base` that gained. Where two conflict, the larger gain wins."""
     gainers = [plan for plan in moves.neighbours(base) if scores.get(plan, 0) > scores[base]]
     combined = base
     for plan in sorted(gainers, key=scores.__getitem__):
@@ -40,12 +40,13 @@ def _combined(base: Plan, moves: Moves, scores: Mapping[Plan, float]) -> Plan:
 
 def _candidates(moves: Moves, heuristic: Plan, scores: Mapping[Plan, float]) -> Iterator[Plan]:
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    good = [plan for plan in ranked if scores[plan] > RIVALS_SHARE * scores[ranked[0]]]
+    good = [plan for plan in ranked if scores[plan] > RIVALS_FRACTION * scores[ranked[0]]]
     for base in good:
         if ranked[0] in moves.neighbours(base):
             yield _combined(base, moves, scores)
 
-    # The best of each way to cut the block is a rival, since its other settings may just be off.
+    # The search also climbs from the best plan of each other family and tile size, since such a
+    # rival may trail only because its remaining parameters are not tuned yet.
     rivals: dict[object, Plan] = {}
     for plan in good:
         rivals.setdefault((plan.family, plan.number("rows"), plan.number("columns")), plan)
@@ -58,14 +59,17 @@ def _candidates(moves: Moves, heuristic: Plan, scores: Mapping[Plan, float]) -> 
 def propose(
     moves: Moves, heuristic: Plan, scores: Mapping[Plan, float], hinted: Sequence[Plan]
 ) -> list[Plan]:
-    """The untried plans, the likeliest first; none once the search has settled."""
+    """Returns the untried plans, the likeliest first, or none once the search has settled."""
     plans = itertools.chain(hinted, _candidates(moves, heuristic, scores))
     return list(dict.fromkeys(plan for plan in plans if plan not in scores))
 
 
 def lasting_speedup(rematches: Sequence[Sequence[float]]) -> float | None:
-    """From each rematch's speedups by workload. The gain must be well above its standard error,
-    and must not be bought with a larger loss on a workload, which may be the user's."""
+    """Returns the mean speedup if it is trustworthy. Each rematch has a speedup for each workload.
+
+    The gain must be well above its standard error. It must also not come with a larger loss on any
+    one workload, since that workload may be the user's.
+    """
     speedups = [statistics.geometric_mean(rematch) for rematch in rematches]
     gain = statistics.mean(speedups) - 1
     error = statistics.stdev(speedups) / math.sqrt(len(speedups))

@@ -83,7 +83,7 @@ class Trial:
         try:
             self._send(questions)
             for _ in questions:
-                # All are compiled before the first is answered.
+                # The first answer takes longer, since it waits for all the plans to be compiled.
                 batches = 1 if answered else 1 + len(questions) // (os.cpu_count() or 1) / 8
                 verdict, text, *rate = self._read_line(self._patience * batches)
                 answered += 1
@@ -94,7 +94,8 @@ class Trial:
             if len(rest) == 1 and not answered:
                 yield Answer("failed", str(failure))
                 return
-            # The first is the suspect, unless another took the compiler down.
+            # The first unanswered plan is the likely cause, but any of them may have crashed the
+            # compiler. So the first is asked alone, and the others in two halves.
             half = (len(rest) + 1) // 2
             for part in (rest[:1], rest[1:half], rest[max(half, 1) :]):
                 if part:

@@ -1,4 +1,4 @@
-/* A contender multiplies a workload: c_smm itself, or a peer. */
+/* A contender is a library that the benchmark times: c_smm itself, or one of its peers. */
 #ifndef TUNE_CONTENDER_H
 #define TUNE_CONTENDER_H
 
@@ -14,9 +14,10 @@ struct run {
 
 struct contender {
   const char *name;
-  /* Puts the data where the contender computes. NULL if it refuses the workload. */
+  /* Copies the workload to where the contender computes. Returns NULL if the contender refuses the
+   * workload. */
   struct run *(*open)(const struct contender *self, const struct workload *workload);
-  /* Multiplies each stack once, into zeros. */
+  /* Multiplies each stack once into a zeroed C, and checks the result. */
   enum verdict (*check)(struct run *run, const struct oracle *oracle);
   /* Multiplies each stack `rounds` times, and waits. */
   void (*multiply)(struct run *run, int rounds);
@@ -26,10 +27,10 @@ struct contender {
 
 extern const struct contender ours, untuned;
 
-/* The plan of a run of `ours`: NULL, or a string that outlives its use. */
+/* Sets the plan that c_smm is to use, or NULL for its own choice. The string is not copied. */
 void ours_use_plan(struct run *run, const char *plan);
 
-/* Whether c_smm is kept from overlapping a stack with the one before. */
+/* Sets whether c_smm is kept from overlapping a stack with the one before it. */
 void ours_keep_apart(struct run *run, bool is_apart);
 
 /* Compiles the plan for each of the run's shapes; several threads may do so at once. */
@@ -41,14 +42,15 @@ bool peer_cublas(struct contender *peer);
 bool peer_blas(struct contender *peer);
 bool peer_libxsmm(struct contender *peer);
 
-/* A shared library that exports DBCSR's accelerator interface, and the threads that call it. */
+/* Loads a shared library that exports DBCSR's accelerator interface. `callers` threads submit
+ * stacks to it. */
 enum { MAX_CALLERS = 64 };
 void peer_dbcsr(const char *path, int callers, struct contender *peer);
 
-/* Device memory that holds a copy of `data`. */
+/* Returns new device memory that holds a copy of `data`. */
 void *upload(const void *data, size_t bytes, c_acc_stream stream);
 
-/* How many rounds last at least `seconds`. It warms the contender up. */
+/* Returns a number of rounds that takes at least `seconds`. Finding it warms the contender up. */
 int rounds_lasting(struct run *run, double seconds);
 
 double measure_gflops(struct run *run, int rounds);

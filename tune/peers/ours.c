@@ -44,7 +44,8 @@ static struct run *open_run(const struct contender *self, const struct workload 
   struct our_run *run = allocate_zeroed(1, sizeof *run);
   run->base = (struct run){self, workload};
   must(c_acc_stream_create(C_ACC_SELECTED, 0, &run->stream));
-  /* c_smm cannot know what lies between two stacks on a stream that has been handed out. */
+  /* Taking a stream's native handle turns overlap off on it, because c_smm can then no longer know
+   * what lies between two stacks. */
   must(c_acc_stream_create(C_ACC_SELECTED, 0, &run->apart_stream));
   must(c_acc_stream_native(run->apart_stream, &(void *){NULL}));
   ours_keep_apart(&run->base, workload->is_apart);
@@ -89,7 +90,7 @@ static void multiply(struct run *base, int rounds) {
 
 static enum verdict check(struct run *base, const struct oracle *oracle) {
   const struct our_run *run = (struct our_run *)base;
-  /* Else it would be the stand-in that is checked. */
+  /* Without this, the check would test the plain kernel that stands in during compilation. */
   must(ours_prepare(base, run->stacks->plan, NULL));
   const size_t bytes = workload_bytes(base->workload, ARRAY_C);
   void *result = NULL; /* from the pool, since a trial checks many times */

@@ -1,5 +1,6 @@
-/* cublasDgemmBatched, on c_acc's memory and stream. It cannot add several products into one block,
- * so each goes to a block of its own, which is less work than the others do. */
+/* cuBLAS as a peer: cublasDgemmBatched on c_acc's memory and stream. It cannot add several products
+ * into one block, so each product goes to a block of its own, which is less work than the other
+ * contenders do. */
 #include "contender.h"
 
 #include <dlfcn.h>
@@ -88,7 +89,7 @@ static void multiply(struct run *base, int rounds) {
   must(c_acc_stream_synchronize(run->stream));
 }
 
-/* The last products of each stack: all would be gigabytes. */
+/* Checks only the last products of each stack, since all of them would be gigabytes. */
 static enum verdict check(struct run *base, const struct oracle *oracle) {
   const struct cublas_run *run = (struct cublas_run *)base;
   bool is_right = true;

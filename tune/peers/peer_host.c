@@ -1,5 +1,5 @@
-/* The peers on the host: a call of BLAS, or of libxsmm, for each entry. They get all threads, each
- * with C blocks of its own, so they need no locks. That is worked out before the timing. */
+/* The peers on the host make one call of BLAS or libxsmm for each entry. The C blocks are divided
+ * among all threads before the timing starts, so these peers need no locks. */
 #include "contender.h"
 
 #include <dlfcn.h>
@@ -14,7 +14,7 @@
 
 enum { PARTS_PER_THREAD = 8 };
 
-/* Returns false if it cannot. */
+/* Multiplies some tasks, or returns false if the library cannot. */
 typedef bool task_loop(const struct task *tasks, int count, const double *a, const double *b,
                        double *c);
 
@@ -41,7 +41,8 @@ static int count_threads(void) {
 #endif
 }
 
-/* A stable counting sort by range of C: a stack that is sorted by C keeps its order. */
+/* Divides the tasks into parts by the range in which their C lies. The sort is stable, so a stack
+ * that is sorted by C keeps its order. */
 static struct parts split(const struct stack *stack, int part_count) {
   struct parts parts = {allocate_zeroed((size_t)stack->count, sizeof *parts.tasks),
                         allocate_zeroed((size_t)part_count + 2, sizeof *parts.starts)};
@@ -128,7 +129,7 @@ static struct run *open_blas(const struct contender *self, const struct workload
 }
 
 bool peer_blas(struct contender *peer) {
-  /* The threads are ours: a BLAS that started its own for each entry would only lose. */
+  /* The benchmark runs its own threads. A BLAS that started more for each entry would be slower. */
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
   setenv("MKL_NUM_THREADS", "1", 1);
   setenv("BLIS_NUM_THREADS", "1", 1);

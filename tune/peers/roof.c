@@ -22,7 +22,8 @@ static double best_dense_gflops(const struct contender *contender, const struct 
   return best;
 }
 
-/* The host backend copies with one thread, which is not what its stacks are limited to. */
+/* The host backend copies with one thread but multiplies with all, so on the host the bandwidth is
+ * measured with all threads. */
 static void copy(const c_acc_device_info *device, char *to, const char *from, size_t bytes) {
   if (device->language != C_ACC_LANGUAGE_HOST) {
     must(c_acc_copy_on_device(to, from, bytes, NULL));
@@ -73,7 +74,8 @@ static double best_of_all(const struct contender *contenders, int count, struct 
 struct ceilings ceilings_measure(const struct contender *contenders, int count, c_smm_type type) {
   const c_acc_device_info device = selected_device(NULL);
   const bool is_gpu = device.kind == C_ACC_DEVICE_GPU;
-  /* Blocks that stay in the cache; for a GPU's vendor library, large ones too. */
+  /* The peak is measured on blocks that stay in the cache. On a GPU it is also measured on large
+   * blocks, where the vendor's library is at its best. */
   const int edge = is_gpu ? 128 : 64, units = device.compute_units;
   const double small =
       best_of_all(contenders, count,

@@ -1,4 +1,5 @@
-/* The roof of a workload: the lower of what arithmetic and what memory allow. */
+/* The roofline model: a workload's rate is bounded by the peak of the arithmetic and by the
+ * bandwidth of memory, whichever is lower. */
 #ifndef TUNE_ROOF_H
 #define TUNE_ROOF_H
 
@@ -11,7 +12,7 @@ struct ceilings {
 
 struct ceilings ceilings_measure(const struct contender *contenders, int count, c_smm_type type);
 
-/* Of a large copy on the device, counting reads and writes. */
+/* Measures the bandwidth of a large copy on the device, counting both reads and writes. */
 double copy_gigabytes_per_second(void);
 
 double roof_gflops(struct ceilings ceilings, double flops_per_byte);

@@ -8,7 +8,8 @@
 
 enum { MAX_CONTENDERS = MAX_PEERS + 2, MOST_SAMPLES = 7, LEAST_SAMPLES = 3 };
 #define SAMPLE_SECONDS 0.02
-#define SAMPLING_SECONDS 3.0 /* past it, the least number of samples will do */
+/* After this time, sampling stops as soon as there are enough samples. */
+#define SAMPLING_SECONDS 3.0
 
 static const char usage[] = "usage: c_acc bench [OPTIONS] [WORKLOAD...]\n\n"
                             "Checks each workload's result, then times c_smm and its peers.";
@@ -55,7 +56,7 @@ static int gather_contenders(const struct options *options, struct contender *co
   return count;
 }
 
-/* NULL if the contender refuses. */
+/* Opens the workload and checks the result. Returns NULL if the contender refuses the workload. */
 static struct run *open_checked(const struct contender *contender, const struct workload *workload,
                                 const struct oracle *oracle, const char *plan) {
   struct run *run = contender->open(contender, workload);
@@ -109,7 +110,8 @@ int bench_command(int argc, char **argv) {
   for (int i = 0; i < options.source_count; ++i) {
     struct workload workload;
     source_load(&options.sources[i], &workload);
-    if (i == 0) { /* only now, so that a bad file is refused at once */
+    /* This waits for the first workload to load, so that a bad file is refused at once. */
+    if (i == 0) {
       ceilings = ceilings_measure(contenders, count, workload.type);
       report_begin(&report, ceilings);
     }

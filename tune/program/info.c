@@ -27,7 +27,7 @@ static void print_devices(bool is_in_use) {
   }
 }
 
-/* Copies what the core knows, since its strings end with the init. */
+/* Copies the core's list of backends, since its strings are valid only until finalize. */
 static struct known_backend *list_backends(int *count) {
   must(c_acc_backend_count(count));
   struct known_backend *backends = allocate_zeroed((size_t)*count, sizeof *backends);
@@ -41,7 +41,8 @@ static struct known_backend *list_backends(int *count) {
   return backends;
 }
 
-/* One init has one backend, so each of the others gets an init of its own. */
+/* Only one backend is active between an init and its finalize, so each of the others is listed in
+ * an init of its own. */
 static void print_other(const struct known_backend *backend) {
   if (!backend->is_installed) {
     printf("%s: not installed\n", backend->name);

@@ -11,7 +11,8 @@
 
 enum {
   SAMPLES = 101,
-  BURST = 100, /* short of any queue's depth, so that the device never holds the host back */
+  /* A burst of calls fits in any driver's queue, so that the host never waits for the device. */
+  BURST = 100,
   THREADS = 8,
   LARGEST_EDGE = 96
 };
@@ -40,7 +41,7 @@ static void *zeros(size_t bytes, c_acc_stream stream) {
   return memory;
 }
 
-/* Finalize releases it. */
+/* The client's stream and memory live until finalize releases them. */
 static struct client new_client(void) {
   const size_t bytes = sizeof(double) * LARGEST_EDGE * LARGEST_EDGE;
   struct client client = {0};

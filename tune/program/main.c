@@ -13,7 +13,7 @@ static const struct {
     {"bench", "check and time stacks, beside the peers", bench_command},
     {"blocks", "check and time transposes and norms, beside a copy", blocks_command},
     {"latency", "time first stacks, submissions and the pool", latency_command},
-    {"shapes", "list a recording's shapes, with their flops", shapes_command},
+    {"shapes", "list a trace's shapes, with their flops", shapes_command},
     {"merge", "add the rows of tuning tables to yours", merge_command},
     {"describe", "print the settings and limits that a tuner needs", describe_command},
     {"moves", "propose plans to try, for tuning", moves_command},

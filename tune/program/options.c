@@ -10,9 +10,9 @@
 static const char standard_shapes[] = "4,5,6,9,13,5x13x13,13x5x5,16,19,23,26,32,37,45,57,64,78,96";
 
 static const char help[] =
-    "A WORKLOAD is product, random, sparse, mixed, or the path of a trace or other recording\n"
+    "A WORKLOAD is product, random, sparse, mixed, or the path of a trace\n"
     "(.xz too; - is standard input). The default is product.\n\n"
-    "  --shapes LIST  such as 23,5x13x13 (default: 18 from edge 4 to 96). Of a recording, it\n"
+    "  --shapes LIST  such as 23,5x13x13 (default: 18 from edge 4 to 96). Of a trace, it\n"
     "                 takes each shape's stacks by themselves\n"
     "  --entries N    in a generated stack (default 30000)\n"
     "  --stacks N     different ones, taken in turn (default 8)\n"
@@ -27,7 +27,7 @@ struct common {
   struct source source;
 };
 
-/* A k of 0 stands for a recording's mixed stacks. */
+/* A k of 0 stands for a trace's mixed stacks. */
 static struct shape parse_shape(char *text, int least_k) {
   char *edges[4] = {0}, *rest = text;
   int count = 0;

@@ -17,7 +17,8 @@ struct options {
   bool is_csv, has_untuned;
 };
 
-/* With --help, prints `usage` and the options, and exits. It reads the recordings. */
+/* Parses the arguments, and reads the traces that they name. With --help, it prints `usage` and the
+ * options, and exits. */
 struct options options_parse(int argc, char **argv, const char *usage, const char *more_options);
 
 /* Dies if there is an option that only bench takes. */

@@ -8,7 +8,8 @@
 
 enum { NAME_WIDTH = 20, NUMBER_WIDTH = 10, SECONDS_BETWEEN_PROGRESS = 10 };
 
-/* Names come from users' paths: no letter of one may act in a terminal or a spreadsheet. */
+/* A name may come from a user's path, so it is made harmless: it must not act as a control code in
+ * a terminal or as a formula in a spreadsheet. */
 static void print_name(FILE *file, const char *name, bool is_csv) {
   const bool is_formula = is_csv && *name && strchr("=+-@", *name);
   const bool is_quoted = is_formula || (is_csv && strpbrk(name, ",;\""));

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: c_acc shapes RECORDING\n\n"
+    "usage: c_acc shapes TRACE\n\n"
     "Prints CSV, with a row for each type, layout and shape: its flops, the most first, and the\n"
-    "stacks that the recording holds of it. For mixed stacks, m and n are their class and k is 0.";
+    "stacks that the trace holds of it. For mixed stacks, m and n are their class and k is 0.";
 
 struct line {
   struct kind kind;
@@ -33,7 +33,7 @@ static int compare_flops(const void *left, const void *right) {
   return a->flops != b->flops ? (a->flops < b->flops ? 1 : -1) : compare_kinds(a, b);
 }
 
-/* Returns how many lines are left. */
+/* Joins the lines of equal kind and sorts them by flops. Returns how many lines are left. */
 static size_t add_up(struct line *lines, size_t count) {
   qsort(lines, count, sizeof *lines, compare_kinds);
   size_t last = 0;
@@ -50,7 +50,7 @@ static size_t add_up(struct line *lines, size_t count) {
 }
 
 int shapes_command(int argc, char **argv) {
-  if (argc != 2) die("shapes takes one recording; see c_acc shapes --help");
+  if (argc != 2) die("shapes takes one trace; see c_acc shapes --help");
   if (strcmp(argv[1], "--help") == 0) {
     puts(usage);
     return EXIT_SUCCESS;

@@ -23,7 +23,8 @@ struct subject {
   struct workload workload;
   struct oracle *oracle;
   struct run *run;
-  int rounds[2]; /* of a sample, overlapped and apart; 0 until the first is taken */
+  /* The rounds in one timing, with overlap and without. Each is 0 until it is first needed. */
+  int rounds[2];
   char (*right_plans)[C_SMM_MAX_PLAN_BYTES];
   size_t right_count;
 };
@@ -75,7 +76,7 @@ static bool has_same_kernel(const struct candidate *one, const struct candidate 
                 sizeof(struct shape)) == 0;
 }
 
-/* A check takes longer than a timing, so a plan that comes again is spared it. */
+/* A check takes longer than a timing, so each plan is checked only once on a workload. */
 static bool is_right(struct subject *subject, const char plan[C_SMM_MAX_PLAN_BYTES]) {
   for (size_t i = 0; i < subject->right_count; ++i)
     if (strcmp(subject->right_plans[i], plan) == 0) return true;
@@ -86,7 +87,7 @@ static bool is_right(struct subject *subject, const char plan[C_SMM_MAX_PLAN_BYT
   return true;
 }
 
-/* The better of two samples: a disturbance only ever slows one down. */
+/* Returns the better of two samples, since a disturbance can only slow a sample down. */
 static double time_briefly(struct subject *subject, bool is_apart) {
   int *const rounds = &subject->rounds[is_apart];
   ours_keep_apart(subject->run, is_apart);
@@ -128,7 +129,7 @@ int trial_command(int argc, char **argv) {
   must(c_smm_init());
   const int count = options.source_count;
   struct subject *subjects = allocate_zeroed((size_t)count, sizeof *subjects);
-  /* With few, the loops within each are the better ones to share out. */
+  /* With only a few workloads, it is faster to run the loops inside each one in parallel. */
 #pragma omp parallel for schedule(dynamic) if (count > 3)
   for (int i = 0; i < count; ++i) {
     source_load(&options.sources[i], &subjects[i].workload);
@@ -139,7 +140,8 @@ int trial_command(int argc, char **argv) {
 
   static struct candidate batch[MAX_BATCH];
   for (int size = 0; (size = read_batch(subjects, count, batch));) {
-    /* Neighbours often have one kernel, and a second thread would only wait for the first. */
+    /* Consecutive candidates often need the same kernel. Only the first is compiled here, since a
+     * second thread would just wait for it. */
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < size; ++i)
       if (i == 0 || !has_same_kernel(&batch[i - 1], &batch[i])) compile(&batch[i]);

@@ -35,7 +35,8 @@ static void append(struct workload *workload, int stack, struct shape shape,
                                          (int32_t)offsets[ARRAY_C]};
 }
 
-/* The offsets of a square matrix's blocks, row by row, with -1 for those that are absent. */
+/* Draws which blocks of a square matrix are present. Returns their offsets row by row, with -1 for
+ * an absent block. */
 static int64_t *place_blocks(int edge, double occupancy, int64_t elements, uint64_t seed,
                              int64_t *end) {
   int64_t *offsets = allocate_zeroed((size_t)edge * (size_t)edge, sizeof *offsets);
@@ -46,7 +47,8 @@ static int64_t *place_blocks(int edge, double occupancy, int64_t elements, uint6
   return offsets;
 }
 
-/* The matrices have `edge` blocks each way, or more if that is too few for the entries. */
+/* Generates the entries of a product of two sparse matrices. They have `edge` blocks each way, or
+ * more if that would give too few entries. */
 static void multiply_matrices(const char *name, int edge, double occupancy,
                               const struct recipe *recipe, struct workload *workload) {
   const struct shape shape = recipe->shape;
@@ -107,7 +109,8 @@ static void generate_random(const struct recipe *recipe, struct workload *worklo
   workload_complete(workload, recipe->type, recipe->seed);
 }
 
-/* Where each of the blocks along an edge starts, and where the last one ends. */
+/* Draws the block sizes along a matrix's side. Returns where each block starts, and where the last
+ * one ends. */
 static int64_t *draw_starts(int blocks, int largest, uint64_t seed) {
   int64_t *starts = allocate_zeroed((size_t)blocks + 1, sizeof *starts);
   for (int i = 0; i < blocks; ++i)

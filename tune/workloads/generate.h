@@ -13,10 +13,11 @@ struct recipe {
 
 typedef void generator(const struct recipe *recipe, struct workload *workload);
 
-/* NULL if there is none of that name. */
+/* Returns NULL if no generator has that name. */
 generator *generator_named(const char *name);
 
-/* One pair of blocks, multiplied again and again: only arithmetic limits it. */
+/* Generates stacks that multiply one pair of blocks again and again, so that only arithmetic limits
+ * their speed. */
 generator generate_dense;
 
 #endif

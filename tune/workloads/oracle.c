@@ -14,7 +14,7 @@ struct projections {
 
 struct expectation {
   double complex value;
-  double terms; /* that each element has summed */
+  double terms; /* the number of products that each element has summed */
 };
 
 struct oracle {
@@ -25,7 +25,7 @@ struct oracle {
   struct expectation *expected;
 };
 
-/* Of the weights and `count` elements from `first` on. */
+/* Returns the dot product of the weights with `count` elements, from `first` on. */
 static double complex dot(c_smm_type type, const double *weights, const void *elements,
                           ptrdiff_t first, int count) {
   const size_t parts = (size_t)type_parts(type);
@@ -113,13 +113,14 @@ static bool matches(const struct oracle *oracle, const void *c, struct block blo
   for (int j = 0; j < block.columns; ++j)
     found += oracle->x[j] *
              dot(oracle->type, oracle->y, c, block.offset + (ptrdiff_t)j * block.rows, block.rows);
-  /* Rounding errors of random sign: an element's grows with its terms, and they add in squares.
-   * The oracle's own sums are in double. A single wrong term is an error of about 0.3. */
+  /* The tolerance assumes rounding errors of random sign: an element's error grows with its number
+   * of terms, and the elements' errors add in squares. `own` covers sums in double, the oracle's
+   * included. A single wrong term would give an error of about 0.3. */
   const double size = sqrt((double)block.rows * block.columns),
                own_terms = block.rows + block.columns;
   const double own = 8 * DBL_EPSILON * (expected.terms + own_terms) * (size + cabs(expected.value));
   const double single = type_is_single(oracle->type) ? 4 * FLT_EPSILON * expected.terms * size : 0;
-  return cabs(found - expected.value) <= own + single; /* and NaN fails */
+  return cabs(found - expected.value) <= own + single; /* false for a NaN */
 }
 
 bool oracle_accepts(const struct oracle *oracle, const void *c) {

@@ -9,7 +9,7 @@
 struct oracle *oracle_create(const struct workload *workload);
 void oracle_destroy(struct oracle *oracle);
 
-/* Whether `c` is what zero becomes when each stack is multiplied once. */
+/* Returns whether `c` is the result of multiplying each stack once into a zeroed C. */
 bool oracle_accepts(const struct oracle *oracle, const void *c);
 
 /* Whether `block` is the product of the one task. */

@@ -129,7 +129,8 @@ static struct task read_task(const struct reader *reader) {
   return task;
 }
 
-/* Makes room for item `count`, doubling: a heading's count is not trusted with memory. */
+/* Makes room for item `count`, by doubling. The array grows with the items that are really read,
+ * since the count in a damaged file could ask for any amount of memory. */
 static void *with_room(void *items, int count, size_t bytes_each) {
   return count & (count - 1) ? items : resize(items, 2 * (size_t)count, bytes_each);
 }

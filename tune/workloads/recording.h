@@ -1,10 +1,11 @@
-/* Recorded stacks, as in a trace. docs/tuning.md has the format. */
+/* Reads the stacks that a trace has recorded. docs/tuning.md describes the format. */
 #ifndef TUNE_RECORDING_H
 #define TUNE_RECORDING_H
 
 #include "workload.h"
 
-/* What has one row in a tuning table. For mixed stacks, m and n are their class, and k is 0. */
+/* The stacks that one row of a tuning table is for. For mixed stacks, m and n are their size class,
+ * and k is 0. */
 struct kind {
   struct shape shape;
   c_smm_type type;
@@ -26,7 +27,7 @@ void recording_free(struct recording *recording);
 
 struct kind stack_kind(const struct stack *stack);
 
-/* Return false if the text names none. */
+/* These return false if the text is not the name of a type, or of a layout. */
 bool type_named(const char *text, c_smm_type *type);
 bool layout_named(const char *text, c_smm_layout *layout);
 

@@ -13,7 +13,8 @@ static bool has_one_type_and_layout(const struct recording *recording) {
   return true;
 }
 
-/* So that a few stacks of a large recording need small arrays. */
+/* Lowers all offsets so that each array starts at its first used block. A few stacks from a large
+ * trace then need only small arrays. */
 static void drop_unused_starts(struct workload *workload) {
   struct stack *const end = workload->stacks + workload->stack_count;
   struct task least = {.a = INT32_MAX, .b = INT32_MAX, .c = INT32_MAX};
@@ -30,7 +31,8 @@ static void drop_unused_starts(struct workload *workload) {
   }
 }
 
-/* A recording of one type and layout is replayed in any. Of others, only the stacks that match. */
+/* A trace with a single type and layout is replayed in whichever are asked for. From a trace with
+ * several, only the stacks that match are taken. */
 static void select_stacks(const struct source *source, struct workload *workload) {
   const struct recording *recording = source->recording;
   const struct shape shape = source->recipe.shape;

@@ -1,4 +1,4 @@
-/* Where a workload comes from: a generator, or some of a recording's stacks. */
+/* Where a workload comes from: a generator, or some of a trace's stacks. */
 #ifndef TUNE_SOURCE_H
 #define TUNE_SOURCE_H
 
@@ -6,7 +6,7 @@
 #include "recording.h"
 
 struct source {
-  const struct recording *recording; /* or else: */
+  const struct recording *recording; /* NULL if the stacks are generated */
   generator *generate;
   struct recipe recipe; /* for a recording, a shape of zeros takes all shapes */
   c_smm_layout layout;

@@ -1,4 +1,5 @@
-/* A workload is some stacks over three arrays. B is stored n x k. */
+/* A workload is a list of stacks, with the arrays A, B and C that they work on. The blocks of B are
+ * stored transposed, as n x k. */
 #ifndef TUNE_WORKLOAD_H
 #define TUNE_WORKLOAD_H
 
@@ -52,10 +53,10 @@ static inline size_t workload_bytes(const struct workload *workload, enum array 
   return workload->elements[array] * (size_t)type_bytes(workload->type);
 }
 
-/* The largest of each edge. */
+/* Returns the largest m, the largest n and the largest k of the stack's entries. */
 struct shape stack_bounds(const struct stack *stack);
 
-/* Reals between -1 and 1. The caller frees them. */
+/* Returns an array of random reals between -1 and 1, which the caller frees. */
 void *random_array(c_smm_type type, size_t elements, uint64_t seed);
 
 /* A copy of B, with the blocks that have an edge above `edge` stored k x n. The caller frees it. */
@@ -70,11 +71,12 @@ struct blocks blocks_of(const struct stack *stacks, int stack_count, enum array 
 
 size_t blocks_index(const struct blocks *blocks, struct block block);
 
-/* The least that must cross the memory bus: in each stack, each distinct block of A and B once,
- * and each of C twice. */
+/* Returns the fewest bytes that must cross the memory bus. In each stack, each distinct block of A
+ * and B is read once, and each of C is read and written. */
 double workload_least_bytes(const struct workload *workload);
 
-/* Uniform in [0, 1), and a function of its arguments alone, so threads can share the work. */
+/* Returns a random number in [0, 1). It depends only on the arguments, so threads can fill an array
+ * in any order. */
 static inline double random_at(uint64_t seed, uint64_t index) {
   uint64_t bits = (seed * 0xd1342543de82ef95 + index + 1) * 0x9e3779b97f4a7c15; /* SplitMix64 */
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
