@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Several tiles and panels, and a part of each. */
+/* The self-check cuts edges down to this, which still spans several whole tiles and panels, and a
+ * partial one of each. */
 enum { MAX_CHECKED_EDGE = 299 };
 
 static c_acc_status compile_plan(const struct request *request, const struct target *target,
@@ -56,7 +57,8 @@ static c_acc_status build_plan(const struct request *request, const struct targe
   return compile_plan(request, target, plan, kernel);
 }
 
-/* The table's plan may be NULL. */
+/* Builds the first plan that fits the device and compiles: the tuning table's, unless that is NULL,
+ * and then the heuristic's in their order. */
 static c_acc_status build_best(const struct request *request, const struct target *target,
                                const struct plan *from_table, struct kernel *kernel) {
   const struct problem *problem = request->problem;

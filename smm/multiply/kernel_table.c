@@ -7,7 +7,7 @@
 
 enum { BUCKET_BITS = 14 };
 
-/* Rows are only ever pushed onto a bucket's front. */
+/* A new row is pushed onto its bucket's front and never changes place, so readers need no lock. */
 static struct row *_Atomic buckets[1 << BUCKET_BITS];
 
 static struct row *_Atomic *bucket_of(const struct problem *problem) {
@@ -81,7 +81,8 @@ c_acc_status kernel_table_clear(void) {
       if (status != C_ACC_SUCCESS) result = status;
       free(row);
     }
-    if (buckets[i]) buckets[i] = NULL; /* a store would make the system provide the page */
+    /* Storing into an untouched bucket would make the system allocate its page. */
+    if (buckets[i]) buckets[i] = NULL;
   }
   return result;
 }

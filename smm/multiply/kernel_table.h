@@ -1,5 +1,6 @@
-/* A row for each kernel that was asked for. Finding one takes no lock, and building one holds up no
- * other. Rows live until the table is cleared. */
+/* A hash map of the kernels that have been asked for, with a row for each device, problem and plan.
+ * Finding a row takes no lock, and building one row's kernel does not hold up other rows. Rows live
+ * until the map is cleared. */
 #ifndef SMM_KERNEL_TABLE_H
 #define SMM_KERNEL_TABLE_H
 
@@ -17,11 +18,12 @@ struct row {
   pthread_mutex_t building;
   struct kernel kernel;
 
-  atomic_bool is_deferred; /* to the background, where it waits behind `next_deferred` */
+  /* Whether the row was queued for the background thread, and the next row in that queue. */
+  atomic_bool is_deferred;
   struct row *next_deferred;
 
   _Atomic uint64_t stacks, entries;
-  struct row *next_used; /* in the statistics */
+  struct row *next_used; /* the next row in the statistics' list */
 
   char plan[];
 };
@@ -29,14 +31,14 @@ struct row {
 c_acc_status kernel_table_find(int device, const struct problem *problem, const char *plan,
                                struct row **row);
 
-/* Does nothing if the row is built. */
+/* Builds the row's kernel, unless that has been done. */
 c_acc_status row_build(struct row *row, bool is_only_if_cached);
 
-/* Finds and builds. */
+/* Finds or adds the row, and builds its kernel if need be. */
 c_acc_status kernel_table_get(int device, const struct problem *problem, const char *plan,
                               const struct kernel **kernel);
 
-/* No other thread may use the table meanwhile. */
+/* Destroys all rows and their kernels. No other thread may use any of them meanwhile. */
 c_acc_status kernel_table_clear(void);
 
 #endif

@@ -9,13 +9,15 @@ enum {
   MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS
 };
 
-/* As in kernels/share.h. */
+/* The kernels' argument that says how the stack is cut into shares. It must match the struct in
+ * kernels/share.h. */
 struct work {
   int32_t index_base, count, quota, longer, teams, m, n, k;
 };
 
-/* How many work on one share. A kernel of fixed shape has a team for each tile of C. The others
- * loop over the tiles, and get more teams only if the stack is too short to fill the device. */
+/* Returns how many teams (warps or groups) work on one share. A kernel for a fixed shape has a team
+ * for each tile of C. The other kernels loop over the tiles, and get more teams only if the stack
+ * is too short to fill the device. */
 static int teams_per_share(const struct kernel *kernel, const struct stack *stack) {
   const struct problem *problem = &stack->problem;
   if (kernel->plan.family == FAMILY_DIRECT || kernel->plan.family == FAMILY_STAGED)
@@ -26,8 +28,10 @@ static int teams_per_share(const struct kernel *kernel, const struct stack *stac
   return (int)MIN(tiles, MAX(filling, least));
 }
 
-/* Whole waves of equal shares, so that the device's units all finish together. A stack that
- * overlaps may leave units to its neighbours: longer shares spend less on starting and ending. */
+/* A wave is as many shares as the device runs at once. The stack is cut into whole waves of equal
+ * shares, so that all compute units finish together. A stack that overlaps may leave part of the
+ * device to its neighbours, and so gets fewer and longer shares, which spend less time on starting
+ * and ending. */
 static int count_shares(const struct kernel *kernel, int teams, int count, bool overlaps) {
   const int neighbours = overlaps ? MAX(1, kernel->plan.overlap) : 1;
   const int64_t wave = MAX(1, kernel->resident_teams / neighbours / teams);
@@ -64,7 +68,8 @@ static c_acc_status launch(const struct kernel *kernel, const struct stack *stac
                stream);
 }
 
-/* The keys are followed by the flag and the sorted entries. */
+/* The scratch memory holds a sort key for each entry, then the ordering kernel's flag, and then the
+ * sorted entries. This returns the address of the flag. */
 static char *sorted_in(void *scratch, int count) {
   return (char *)scratch + (size_t)count * sizeof(int64_t);
 }

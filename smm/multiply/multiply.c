@@ -9,8 +9,9 @@
 #include "trace.h"
 #include "verify.h"
 
-/* About what the plain kernel does on a GPU in the time of one compilation. Beyond that much work,
- * waiting for the compiler is the faster way. */
+/* While a new shape's kernel compiles in the background, the plain kernel stands in for it. These
+ * limits are about what the plain kernel gets done on a GPU during one compilation. With more work
+ * than that, it is faster to wait for the compiler. */
 #define STAND_IN_FLOPS 5e10
 #define STAND_IN_STACKS 10000
 
@@ -30,7 +31,8 @@ static c_acc_status may_stand_in(const struct row *row, const struct stack *stac
   return C_ACC_SUCCESS;
 }
 
-/* Gives the row's own kernel if that is at hand or worth the wait, and else the plain one. */
+/* Chooses the row's own kernel if that is built, cached or worth waiting for. Otherwise it chooses
+ * the plain kernel, and has the row's own compiled in the background. */
 static c_acc_status choose_kernel(struct row *row, const struct stack *stack, c_acc_stream stream,
                                   const struct kernel **kernel) {
   *kernel = &row->kernel;
@@ -47,7 +49,7 @@ static c_acc_status choose_kernel(struct row *row, const struct stack *stack, c_
   return C_ACC_SUCCESS;
 }
 
-/* NULL unless the row's stacks need sorting on the device. */
+/* Gets the kernel that sorts a deterministic stack on the device, or NULL if none is needed. */
 static c_acc_status get_order(const struct row *row, const struct kernel **order) {
   *order = NULL;
   if (!row->problem.is_deterministic || !row->kernel.on_device) return C_ACC_SUCCESS;

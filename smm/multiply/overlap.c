@@ -1,6 +1,7 @@
 #include "overlap.h"
 
-/* This thread's latest launch, and the stream's position as long as nothing has followed it. */
+/* Describes this thread's latest launch. `position` is the one that its stream still has if nothing
+ * has been enqueued since. */
 static _Thread_local struct {
   uint64_t position;
   uintptr_t own_c_end;

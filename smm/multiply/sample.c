@@ -22,7 +22,8 @@ static int compare_blocks(const void *left, const void *right) {
   return (int)(a->rows != b->rows ? a->rows - b->rows : a->columns - b->columns);
 }
 
-/* The distinct blocks keep their order. Returns false if they need too much room. */
+/* Renumbers one array's offsets so that its distinct blocks lie side by side, in their old order.
+ * Returns false if they need too much room. */
 static bool pack_array(struct use *uses, int array, struct sample *sample) {
   qsort(uses, (size_t)sample->count, sizeof *uses, compare_blocks);
   int64_t start = 0, end = 0;

@@ -1,5 +1,6 @@
-/* The start of a stack, copied to the host, with its blocks moved together: stacks over different
- * and huge arrays can then be replayed over one set of small ones. */
+/* A sample is a stack's first entries, copied to the host. Their offsets are changed so that the
+ * blocks lie side by side. Stacks that worked on different and huge arrays can then be replayed on
+ * one set of small ones. */
 #ifndef SMM_SAMPLE_H
 #define SMM_SAMPLE_H
 
@@ -8,7 +9,8 @@
 enum {
   MAX_SAMPLES = 64,
   SAMPLE_ENTRIES = 1 << 15,
-  SAMPLE_ELEMENTS = INT32_MAX / MAX_SAMPLES /* of an array, so that all samples fit 32 bits */
+  /* The most elements of one array in a sample, so that 32-bit offsets reach all samples. */
+  SAMPLE_ELEMENTS = INT32_MAX / MAX_SAMPLES
 };
 
 struct task {
@@ -22,7 +24,7 @@ struct sample {
   double flops_each;   /* on average */
 };
 
-/* Blocks for the stream. The caller frees the tasks, also after an error. */
+/* Waits for the stream. The caller frees the tasks, even after an error. */
 c_acc_status sample_take(const struct stack *stack, c_acc_stream stream, struct sample *sample);
 
 #endif

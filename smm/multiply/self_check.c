@@ -24,7 +24,8 @@ static struct layout lay_out(const struct problem *problem) {
   return layout;
 }
 
-/* A run of two entries and one of one, over small integers: the sums are exact in any order. */
+/* Writes a stack with a run of two entries and a run of one. The elements are small integers, so
+ * the sums are exact in any order. */
 static void write_input(const struct problem *problem, struct layout layout, char *image) {
   const int a = problem->m * problem->k, b = problem->n * problem->k, c = problem->m * problem->n;
   const int32_t offsets[ENTRIES][3] = {{0, b, 0}, {a, 0, 0}, {a, b, c}};

@@ -1,11 +1,11 @@
-/* For fast paths that have never run on their hardware: one small stack, beside the plain kernel.
- */
+/* Checks a fast kernel that has never run on its hardware, by comparing it with the plain kernel on
+ * one small stack. */
 #ifndef SMM_SELF_CHECK_H
 #define SMM_SELF_CHECK_H
 
 #include "kernel.h"
 
-/* Blocks. C_ACC_ERROR_UNSUPPORTED if the two kernels' results differ. */
+/* Waits for both kernels, and returns C_ACC_ERROR_UNSUPPORTED if their results differ. */
 c_acc_status self_check(int device, const struct problem *problem, const struct kernel *fast,
                         const struct kernel *plain);
 

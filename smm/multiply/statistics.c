@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The rows that have run a stack, in the order of their first. */
+/* The list of the kernels that have run a stack, in the order of their first use. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct row *first, **end = &first;
 static atomic_int used_count;

@@ -5,13 +5,13 @@
 
 void statistics_count(struct row *row, int64_t entries);
 
-/* Logs them, and forgets them. */
+/* Logs the statistics, and resets them. */
 void statistics_end(void);
 
-/* The rows that have run a stack follow each other by next_used. */
+/* Returns the first row whose kernel has run a stack. The others follow through next_used. */
 const struct row *statistics_first(void);
 
-/* Blocks for the device if the row's stacks are mixed. */
+/* If the row's stacks are mixed, this waits for the device, which counts their flops. */
 c_acc_status statistics_describe(const struct row *row, c_smm_statistics *statistics);
 
 #endif

@@ -27,7 +27,7 @@ struct check {
   const struct stack *stack;
   c_acc_stream stream;
   void *entries;
-  struct numbered *by_c; /* without the empty ones */
+  struct numbered *by_c; /* the entries that are not empty, sorted by C */
   int64_t count;
   struct part parts[ARRAYS];
   char *c_after;
@@ -120,7 +120,7 @@ static struct value times(struct value x, struct value y) {
 
 static double magnitude(struct value x) { return fabs(x.real) + fabs(x.imaginary); }
 
-/* Element (i, j) of the C block of the entries from `first` to `end`. */
+/* Checks element (i, j) of the C block that the entries from `first` to `end` add into. */
 static c_acc_status check_element(const struct check *check, const struct numbered *first,
                                   const struct numbered *end, int64_t i, int64_t j) {
   const c_smm_type type = check->stack->problem.type;
@@ -144,7 +144,7 @@ static c_acc_status check_element(const struct check *check, const struct number
       magnitudes += magnitude(alpha) * magnitude(a) * magnitude(b);
     }
   }
-  /* The bound for a sum in any order. Nothing can be said of one that overflows. */
+  /* The error bound holds for a sum in any order. A sum that may have overflowed is not checked. */
   const bool is_single = type_is_single(type);
   if (!(magnitudes < (is_single ? FLT_MAX : DBL_MAX))) return C_ACC_SUCCESS;
   const double bound =

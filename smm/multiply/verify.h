@@ -6,7 +6,8 @@
 
 typedef c_acc_status stack_runner(int device, const struct stack *stack, c_acc_stream stream);
 
-/* Blocks. One stack runs at a time, so that no other adds into its C meanwhile. */
+/* Runs the stack and waits for it. Only one stack is verified at a time, so that no other adds into
+ * its C meanwhile. */
 c_acc_status verify_around(stack_runner *run, int device, const struct stack *stack,
                            c_acc_stream stream);
 
