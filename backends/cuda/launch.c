@@ -5,7 +5,8 @@
 c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_t bytes,
                                 const char *entry) {
   kernel->parameter_count = signature_read(binary, bytes, entry, kernel->parameter_bytes);
-  /* By what the code was compiled for: older PTX has no c_acc_await_previous, even on new GPUs. */
+  /* An early start depends on the architecture that the code was compiled for, not on the device's.
+   * In PTX before sm_90, c_acc_await_previous does nothing, even on a new GPU. */
   int capability = 0;
   TRY(GPU_ON(kernel->device,
              cuFuncGetAttribute(&capability, CU_FUNC_ATTRIBUTE_PTX_VERSION, kernel->function)));

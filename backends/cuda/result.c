@@ -29,7 +29,7 @@ const char *gpu_result_name(gpu_result result) {
 
 const char *gpu_result_text(gpu_result result) {
   const char *text = NULL;
-  /* The stub answers every call with this, even the one that asks for its text. */
+  /* The toolkit's stub of libcuda fails every call with this error, even cuGetErrorString. */
   if (result == CUDA_ERROR_STUB_LIBRARY) return "libcuda is the toolkit's stub, not a driver";
   return cuGetErrorString(result, &text) == CUDA_SUCCESS ? text : "unknown error";
 }

@@ -16,7 +16,8 @@ void compiler_name(char *name, size_t capacity) {
   snprintf(name, capacity, "NVRTC %d.%d", major, minor);
 }
 
-/* The device's own, or else the newest before it, whose PTX the driver can translate. */
+/* Returns the device's compute capability if NVRTC knows it. Otherwise it returns the newest
+ * earlier one, whose PTX the driver can translate. */
 static int nearest_capability(int capability) {
   int count = 0, known[MAX_TARGETS], nearest = 0;
   if (nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > MAX_TARGETS ||
@@ -27,9 +28,9 @@ static int nearest_capability(int capability) {
   return nearest ? nearest : capability;
 }
 
-/* NVRTC opens this part of itself by name, so in a toolkit that is not on the loader's path it
- * finds it only if it is loaded already. Our own run path has that folder. A failure is NVRTC's to
- * name. */
+/* NVRTC opens libnvrtc-builtins by name, which fails if the toolkit is not on the loader's path.
+ * This plugin's run path has that folder, so the library is loaded here first. If that fails, NVRTC
+ * reports it later. */
 static void load_builtins(int major, int minor) {
   char name[64];
   snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", major, minor);
@@ -45,6 +46,6 @@ c_acc_status compiler_target_of(const char *architecture, struct compiler_target
   int major = 0, minor = 0;
   nvrtcVersion(&major, &minor);
   load_builtins(major, minor);
-  if (major >= 13) target->extra_option = "--no-cache"; /* the core has its own */
+  if (major >= 13) target->extra_option = "--no-cache"; /* the core caches kernels itself */
   return C_ACC_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* The neutral names of gpu/compiler.c, for NVRTC. */
+/* Maps the vendor-neutral names that gpu/compiler.c uses to NVRTC. */
 #ifndef CUDA_RTC_H
 #define CUDA_RTC_H
 

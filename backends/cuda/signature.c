@@ -8,7 +8,7 @@
 #define ENTRY ".entry "
 #define PARAMETER ".param "
 
-/* Leaves only each ".entry NAME(...)", and returns the length of that. */
+/* Cuts the PTX down to its ".entry NAME(...)" declarations, and returns their total length. */
 static size_t keep_declarations(char *ptx) {
   char *kept = ptx;
   for (char *at = strstr(ptx, ENTRY); at; at = strstr(at, ENTRY)) {
@@ -42,7 +42,7 @@ c_acc_status signature_append_all(nvrtcProgram program, void **binary, size_t *b
   return longer ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
 }
 
-/* What follows the parenthesis of the entry's declaration, or NULL. */
+/* Returns the start of the entry's parameter list, or NULL if it is not declared. */
 static const char *find_parameters(const char *binary, size_t bytes, const char *entry) {
   if (bytes == 0 || binary[bytes - 1]) return NULL;
   const char *at = memrchr(binary, '\0', bytes - 1);
@@ -54,7 +54,8 @@ static const char *find_parameters(const char *binary, size_t bytes, const char 
   return NULL;
 }
 
-/* Of one such as ".param .u64 .ptr .align 1 NAME" or ".param .align 8 .b8 NAME[24]". */
+/* Returns the size of a parameter such as ".param .u64 .ptr .align 1 NAME" or ".param .align 8 .b8
+ * NAME[24]". */
 static size_t bytes_of(const char *parameter) {
   size_t bits = 0, count = 1;
   for (const char *at = parameter; !strchr(",)", *at); ++at) {

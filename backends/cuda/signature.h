@@ -1,5 +1,6 @@
-/* The parameters of kernels, as their PTX declares them. The driver tells how many there are only
- * by failing on the next, which compute-sanitizer would report for each kernel. */
+/* Reads a kernel's parameters from its PTX. The driver could tell them too, but their number shows
+ * only when a query past the last one fails, and compute-sanitizer would report that failure for
+ * every kernel. */
 #ifndef CUDA_SIGNATURE_H
 #define CUDA_SIGNATURE_H
 

@@ -1,4 +1,4 @@
-/* The neutral names of backends/gpu, for CUDA's driver API. */
+/* Maps the vendor-neutral names that backends/gpu uses to CUDA's driver API. */
 #ifndef CUDA_VENDOR_H
 #define CUDA_VENDOR_H
 

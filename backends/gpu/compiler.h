@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 struct compiler_target {
-  char option[288];         /* that names the architecture */
+  char option[288];         /* the compiler's option that selects the architecture */
   const char *extra_option; /* or NULL */
   bool is_virtual;          /* the driver must still translate the result */
 };

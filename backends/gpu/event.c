@@ -4,8 +4,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* HIP leaves it undefined to record an event that is still pending. There an event is a ring of
- * native ones, in the order of their records, and a new record takes one that is complete. */
+/* HIP does not define what happens if an event is recorded again while it is pending. On HIP, one
+ * of our events is therefore a ring of native events, in the order in which they were recorded, and
+ * each new record takes one that has completed. */
 struct record {
   gpu_event native;
   struct record *next;

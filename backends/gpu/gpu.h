@@ -6,8 +6,9 @@
 #include "../plugin.h"
 #include "vendor.h"
 
-/* Each makes a vendor's call and yields a status. GPU_ON makes the device current for the call,
- * and then puts back what the caller had: other libraries rely on that, and change it. */
+/* These make a vendor's call and yield a status. GPU_ON makes the device current for the call, and
+ * then restores the caller's current device, since other libraries in the process both rely on that
+ * and change it. */
 #define GPU_CHECK(call) gpu_status((call), GPU_TEXT(call))
 #define GPU_ON(device, call) gpu_status(GPU_QUIETLY_ON(device, call), GPU_TEXT(call))
 /* Yields the vendor's result, and sets no message. */
@@ -53,7 +54,7 @@ c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_
 c_acc_status gpu_kernel_start(const struct kernel *kernel, const c_acc_grid *grid, void **values,
                               gpu_stream stream);
 
-/* Each of this folder's files fills in its part of the table. */
+/* Each file in this folder fills in its part of the plugin's function table. */
 void gpu_add_streams(c_acc_backend *table);
 void gpu_add_events(c_acc_backend *table);
 void gpu_add_memory(c_acc_backend *table);

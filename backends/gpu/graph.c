@@ -1,4 +1,4 @@
-/* The vendor's graphs, captured from a stream that nobody else sees. */
+/* Builds the vendor's graphs, by capturing commands on a private stream. */
 #include "gpu.h"
 
 #include <stdlib.h>

@@ -52,7 +52,8 @@ struct call {
   alignas(max_align_t) char data[];
 };
 
-/* A callback, unlike a launched host function, also runs after a fault, so `call` never leaks. */
+/* This is a stream callback and not a launched host function, because a callback also runs after a
+ * fault on the device. So `call` is always freed. */
 static void run_call(gpu_stream stream, gpu_result result, void *opaque) {
   (void)stream;
   struct call *call = opaque;

@@ -7,19 +7,21 @@
 
 static hipDeviceProp_t *devices;
 static char compiler[64];
-static _Thread_local int callers_device; /* -1 if it was not replaced */
+static _Thread_local int callers_device; /* the device to restore, or -1 if it was not changed */
 
 bool gpu_bind(int device) {
   int current = 0;
   callers_device = -1;
-  /* Set even if it is current: on NVIDIA, that gives a new thread its context. */
+  /* The device is set even if it is current, because on NVIDIA's platform that gives a new thread
+   * its context. */
   if (hipGetDevice(&current) != hipSuccess || hipSetDevice(device) != hipSuccess) return false;
   if (current != device) callers_device = current;
   return true;
 }
 
 gpu_result gpu_unbind(gpu_result result) {
-  /* HIP also keeps a failure for hipGetLastError, where the caller would take it for its own. */
+  /* HIP keeps a failure for hipGetLastError. It is cleared, so that the client does not mistake it
+   * for one of its own. */
   if (result != hipSuccess) hipGetLastError();
   if (callers_device >= 0) hipSetDevice(callers_device);
   return result;

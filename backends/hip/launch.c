@@ -1,8 +1,8 @@
 /* HIP's part in preparing and starting a kernel. */
 #include "gpu.h"
 
-/* HIP can neither list a kernel's parameters nor start it early, and needs no leave for shared
- * memory. */
+/* There is nothing to prepare. HIP can neither list a kernel's parameters nor start it early, and
+ * large shared memory needs no opt-in. */
 c_acc_status gpu_kernel_prepare(struct kernel *kernel, const void *binary, size_t bytes,
                                 const char *entry) {
   (void)kernel, (void)binary, (void)bytes, (void)entry;

@@ -34,8 +34,8 @@ c_acc_status compiler_target_of(const char *architecture, struct compiler_target
   if (would_crash(architecture))
     return FAIL(C_ACC_ERROR_COMPILE, "%s is newer than this ROCm", architecture);
   snprintf(target->option, sizeof target->option, "--offload-arch=%s", architecture);
-  /* Else a floating-point atomic is a loop of compare-and-swap. The native one needs memory as
-   * hipMalloc gives it: on fine-grained host memory it does nothing. */
+  /* Without this option, a floating-point atomic becomes a loop of compare-and-swap. The native
+   * atomic needs memory such as hipMalloc gives, and does nothing on fine-grained host memory. */
   target->extra_option = "-munsafe-fp-atomics";
   return C_ACC_SUCCESS;
 }

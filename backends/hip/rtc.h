@@ -1,4 +1,4 @@
-/* The neutral names of gpu/compiler.c, for hipRTC. */
+/* Maps the vendor-neutral names that gpu/compiler.c uses to hipRTC. */
 #ifndef HIP_RTC_H
 #define HIP_RTC_H
 

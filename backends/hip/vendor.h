@@ -1,4 +1,4 @@
-/* The neutral names of backends/gpu, for HIP. */
+/* Maps the vendor-neutral names that backends/gpu uses to HIP. */
 #ifndef HIP_VENDOR_H
 #define HIP_VENDOR_H
 

@@ -114,12 +114,13 @@ static c_acc_status event_elapsed(void *start, void *stop, double *seconds) {
 static c_acc_status memory_allocate(int device, c_acc_memory_kind kind, size_t bytes,
                                     void **pointer) {
   (void)device, (void)kind;
-  /* A system that overcommits would grant it, and kill the process at the first use. */
+  /* A system that overcommits memory would grant such a request, and then kill the process when it
+   * uses the memory. */
   if (bytes > machine.memory_bytes)
     return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "that is more than the host has");
   if (posix_memalign(pointer, bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE, bytes) != 0)
     return FAIL_NO_HOST_MEMORY();
-  /* Stacks jump between blocks, and would miss the TLB at most of them. */
+  /* Stacks jump between distant blocks, so without huge pages most blocks would miss in the TLB. */
   if (bytes >= HUGE_PAGE) madvise(*pointer, bytes, MADV_HUGEPAGE);
   return C_ACC_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* What the host says of itself. */
+/* Queries the host's processor and memory. */
 #ifndef HOST_MACHINE_H
 #define HOST_MACHINE_H
 

@@ -17,7 +17,7 @@ static int compare(const void *left, const void *right) {
   return (a->base >= b->end) - (a->end <= b->base);
 }
 
-/* Needs the lock. */
+/* The caller must hold the lock. */
 static struct range *search(const void *pointer) {
   const struct range key = {(uintptr_t)pointer, (uintptr_t)pointer + 1, NULL};
   struct range *const *node = tfind(&key, &tree, compare);

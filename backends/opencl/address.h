@@ -1,5 +1,6 @@
-/* OpenCL 1.2 has buffers but no device pointers, and a sub-buffer cannot start just anywhere. So
- * each buffer gets a range of host addresses, and a pointer into it leads back to the buffer. */
+/* OpenCL 1.2 has buffers but no device pointers, and a sub-buffer can start only at aligned
+ * offsets. So each buffer gets a reserved range of host addresses that serve as its device
+ * pointers. These functions find the buffer and the offset for such a pointer. */
 #ifndef OPENCL_ADDRESS_H
 #define OPENCL_ADDRESS_H
 

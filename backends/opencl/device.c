@@ -62,7 +62,8 @@ static c_acc_status read_extensions(const struct device *device, char **extensio
   return CL_CHECK(clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, bytes, *extensions, NULL));
 }
 
-/* What depends on the extensions: features, architecture, warp and prelude. */
+/* Fills in what depends on the device's extensions: its features, architecture, warp size and
+ * kernel prelude. */
 static c_acc_status describe_language(struct device *device, const char *extensions,
                                       c_acc_device_info *info) {
   const bool has_double = strstr(extensions, "cl_khr_fp64");
@@ -153,7 +154,7 @@ static void device_close(int device) {
   clReleaseContext(devices[device].context);
 }
 
-/* OpenCL cannot tell what other processes hold. */
+/* OpenCL cannot tell how much memory other processes hold, so only our own is subtracted. */
 static c_acc_status device_memory(int device, uint64_t *available_bytes) {
   const cl_ulong total = devices[device].memory_bytes, used = devices[device].allocated_bytes;
   *available_bytes = used < total ? total - used : 0;

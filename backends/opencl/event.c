@@ -1,4 +1,5 @@
-/* A cl_event stands for one command, so an event here holds that of its latest record. */
+/* A cl_event belongs to one command and cannot be recorded again. So each of our events holds the
+ * cl_event of its latest record. */
 #include "opencl.h"
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static c_acc_status event_adopt(int device, void *native, void **result) {
   return C_ACC_SUCCESS;
 }
 
-/* A reference that the caller releases, or NULL. */
+/* Returns a reference to the latest record, which the caller releases, or NULL if there is none. */
 static cl_event retain_latest(struct event *event) {
   pthread_mutex_lock(&event->lock);
   cl_event latest = event->latest;
@@ -48,7 +49,7 @@ static cl_event retain_latest(struct event *event) {
 
 static void *event_native(void *event) { return ((struct event *)event)->latest; }
 
-/* Gives up the command's event if the flush fails. */
+/* Flushes the queue, and releases the command's event if that fails. */
 static c_acc_status flush(cl_command_queue queue, cl_event command) {
   const c_acc_status status = CL_CHECK(clFlush(queue));
   if (status != C_ACC_SUCCESS) clReleaseEvent(command);
@@ -69,8 +70,9 @@ static c_acc_status prepare_clock(struct stream *stream) {
   return opencl_status(created, "making the stream's clock");
 }
 
-/* Replaces the marker by a command that follows it and has a time. The stream waits for that
- * command: else its later work, or a synchronization, could come before the record. */
+/* Replaces the marker by a tiny fill on the profiling queue, which follows the marker and has a
+ * time stamp. The stream waits for that fill, so that its later work and any synchronization come
+ * after the record. */
 static c_acc_status add_time(const struct stream *stream, cl_event *record) {
   cl_event marker = *record;
   const cl_int zero = 0;

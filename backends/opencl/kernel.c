@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 struct kernel {
-  pthread_mutex_t lock; /* the arguments are state of the cl_kernel, until it is enqueued */
+  /* A cl_kernel stores its arguments, so this is held from setting them until the launch. */
+  pthread_mutex_t lock;
   cl_kernel native;
-  cl_uint parameter_count; /* with an offset after each pointer */
+  cl_uint parameter_count; /* including the offset that was added after each pointer */
   cl_event last_launch;    /* only if the device chains launches */
 };
 
@@ -55,7 +56,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint *index, c_acc_argument argu
   return result == CL_SUCCESS ? clSetKernelArg(kernel, (*index)++, sizeof offset, &offset) : result;
 }
 
-/* Needs the lock. */
+/* The caller must hold the kernel's lock. */
 static c_acc_status set_arguments(const struct kernel *kernel, const c_acc_argument *arguments,
                                   int count) {
   int pointers = 0;
@@ -83,7 +84,7 @@ static c_acc_status kernel_check(void *opaque, const c_acc_argument *arguments, 
   return status;
 }
 
-/* Needs the lock. */
+/* The caller must hold the kernel's lock. */
 static c_acc_status enqueue(struct kernel *kernel, const c_acc_grid *grid,
                             const struct stream *stream) {
   size_t group[3], all[3];

@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-/* The range is inaccessible, so a host that follows a device pointer faults at once. */
+/* Reserves the range of addresses that stands for a buffer. The range is inaccessible, so host code
+ * that follows a device pointer faults at once. */
 static c_acc_status give_address(struct device *device, cl_mem buffer, size_t bytes,
                                  void **pointer) {
   void *base = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -49,7 +50,7 @@ static c_acc_status memory_allocate(int index, c_acc_memory_kind kind, size_t by
                                     void **pointer) {
   struct device *device = &devices[index];
   const bool is_pinned = kind == C_ACC_MEMORY_PINNED;
-  /* Some drivers would grant it, and swap buffers in and out. */
+  /* Some drivers would grant more than the device has, and then swap buffers in and out. */
   if (bytes + (is_pinned ? 0 : device->allocated_bytes) > device->memory_bytes)
     return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "that is more than the device has left");
   cl_int result = CL_SUCCESS;
@@ -112,7 +113,8 @@ static c_acc_status copy(void *stream, c_acc_direction direction, void *destinat
 static c_acc_status fill(void *stream, void *destination, unsigned char value, size_t bytes) {
   cl_command_queue queue = ((struct stream *)stream)->queue;
   const struct place to = address_find(destination);
-  /* Drivers store a pattern at a time, so it is as wide as the range's alignment allows. */
+  /* Drivers fill one pattern at a time, so a wide pattern is faster. It is used where the range's
+   * alignment allows. */
   const cl_uint word = value * 0x01010101U;
   const size_t width = (to.offset | bytes) % sizeof word ? 1 : sizeof word;
   TRY(CL_CHECK(

@@ -18,11 +18,12 @@ c_acc_status opencl_status(cl_int result, const char *call);
 struct device {
   cl_device_id id;
   cl_context context;
-  cl_command_queue housekeeping; /* for what is on none of the client's streams */
+  cl_command_queue housekeeping; /* for commands that belong to none of the client's streams */
   cl_ulong memory_bytes;
   _Atomic cl_ulong allocated_bytes;
   char *prelude;
-  bool chains_launches; /* those of one kernel, on whichever streams, run one after the other */
+  /* Whether the launches of one kernel must run one after the other, even on different streams. */
+  bool chains_launches;
   char name[256], architecture[256], compiler[512];
 };
 
@@ -31,8 +32,9 @@ extern struct device *devices;
 struct stream {
   cl_command_queue queue;
   struct device *device;
-  /* Profiling slows every command of a queue, so times are taken on a second one, made at first
-   * use. There a small buffer is filled, because NVIDIA's markers have no true time. */
+  /* Profiling slows every command on a queue, so events are timed on a second queue, `clock`, which
+   * is created at first use. NVIDIA's markers have no true time stamp, so the timed command is a
+   * fill of the small buffer `tick`. */
   pthread_mutex_t clock_lock;
   cl_command_queue clock;
   cl_mem tick;
@@ -43,7 +45,7 @@ struct stream {
 c_acc_status stream_gate(const struct stream *stream, cl_event after, c_acc_host_function function,
                          const void *data, size_t bytes);
 
-/* Each file fills in its part of the table. */
+/* Each file in this folder fills in its part of the plugin's function table. */
 void opencl_add_devices(c_acc_backend *table);
 void opencl_add_streams(c_acc_backend *table);
 void opencl_add_events(c_acc_backend *table);

@@ -26,7 +26,8 @@ C_ACC_FUNCTION int c_acc_atomic_add_int(global int *sum, int value) {
   return atomic_add(sum, value);
 }
 
-/* OpenCL has no floating-point atomics. The first guess, zero, spares a read that would race. */
+/* OpenCL has no floating-point atomics, so this is a loop of compare-and-swap. It starts by
+ * guessing that the sum is zero, because a plain read of the sum would be a data race. */
 C_ACC_FUNCTION void c_acc_atomic_add_float(global float *sum, float value) {
 #if C_ACC_PTX
   asm volatile("red.global.add.f32 [%0], %1;" ::"l"(sum), "f"(value) : "memory");

@@ -13,13 +13,15 @@ static long count_prelude_lines(const char *text) {
   return last ? lines : 0;
 }
 
-/* Some compilers ignore #line, and count the LINE after `place` from the start of the prelude. */
+/* Some compilers ignore #line, so the line numbers in their log include the prelude. This corrects
+ * each number that follows `place`. */
 static void renumber(char *log, const char *place, long prelude_lines) {
   for (char *at = log; (at = strstr(at, place)); ++at) {
     char *end = NULL, own[32];
     const long line = strtol(at + strlen(place), &end, 10) - prelude_lines;
     if (line < 1) continue;
-    const size_t length = (size_t)snprintf(own, sizeof own, "source:%ld", line); /* the shorter */
+    /* The new text is never longer than the one that it replaces. */
+    const size_t length = (size_t)snprintf(own, sizeof own, "source:%ld", line);
     memmove((char *)mempcpy(at, own, length), end, strlen(end) + 1);
   }
 }

@@ -1,4 +1,4 @@
-/* Programs, from text to binary and from binary to executable. */
+/* Compiles OpenCL programs to binaries, and loads binaries for execution. */
 #ifndef OPENCL_PROGRAM_H
 #define OPENCL_PROGRAM_H
 

@@ -19,7 +19,7 @@ static const char *end_of(struct token token) { return token.start + token.lengt
 
 static bool is_word_letter(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
 
-/* NULL if no comment begins here. */
+/* Returns the end of the comment that begins here, or NULL if none does. */
 static const char *skip_comment(const char *at) {
   if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\n");
   if (at[0] != '/' || at[1] != '*') return NULL;

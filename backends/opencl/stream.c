@@ -1,5 +1,5 @@
-/* A stream is an in-order queue. Each call flushes it: else its work need not start, and a wait for
- * it on another queue can hang. */
+/* A stream is an in-order queue. Every call flushes the queue, because otherwise its work need not
+ * start, and another queue that waits for it could hang. */
 #include "opencl.h"
 
 #include <stdalign.h>
@@ -54,7 +54,7 @@ static void *stream_native(void *stream) { return ((struct stream *)stream)->que
 static c_acc_status stream_synchronize(void *stream) {
   const cl_int result = clFinish(((struct stream *)stream)->queue);
   const c_acc_status status = opencl_status(result, "clFinish");
-  /* The queue is valid, so these stand for a kernel that faulted. */
+  /* The queue is known to be valid, so these two results mean that a kernel has faulted. */
   const bool is_fault = result == CL_INVALID_COMMAND_QUEUE || result == CL_OUT_OF_RESOURCES;
   return is_fault ? C_ACC_ERROR_DEVICE_LOST : status;
 }
