@@ -1,4 +1,4 @@
-/* What the C examples share. Unlike the libraries, they end at an error. */
+/* Helpers for the C examples. Unlike the libraries, the examples exit at an error. */
 #ifndef EXAMPLE_H
 #define EXAMPLE_H
 

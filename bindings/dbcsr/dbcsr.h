@@ -9,13 +9,14 @@
 
 enum { DBCSR_REAL4 = 1, DBCSR_REAL8 = 3, DBCSR_COMPLEX4 = 5, DBCSR_COMPLEX8 = 7 };
 
-/* Counted. Those of other threads than the first caller do nothing. */
+/* Init and finalize are reference-counted. They do nothing on any thread but the one that made the
+ * first init. */
 C_ACC_API int c_dbcsr_acc_init(void);
 C_ACC_API int c_dbcsr_acc_finalize(void);
 C_ACC_API int libsmm_acc_init(void);
 C_ACC_API int libsmm_acc_finalize(void);
 
-/* These return their answer. The first is whether DBCSR was built with OpenMP. */
+/* These return a value and not a status. The first says whether DBCSR was built with OpenMP. */
 C_ACC_API int libsmm_acc_is_thread_safe(void);
 C_ACC_API int libsmm_acc_gpu_warp_size(void);
 
@@ -56,16 +57,17 @@ C_ACC_API int c_dbcsr_acc_memset_zero(void *memory, size_t offset, size_t bytes,
 C_ACC_API int libsmm_acc_transpose(const int *offsets, int first, int count, void *data, int type,
                                    int m, int n, int max_edge, void *stream);
 
-/* The offsets count from 1. A row of the device's stack is a, b, c; one of the host's, which is
- * only read for a mixed stack, is m, n, k, a, b, c and one more. No entry's edges are above the
- * three maxima. A block of B is transposed unless an edge of it is above `max_edge`. After a
- * negative result C is untouched. */
+/* Multiplies a stack, whose offsets count from 1. An entry of `device_stack` is a, b, c. An entry
+ * of `host_stack`, which is read only for a mixed stack, is m, n, k, a, b, c and one unused
+ * integer. No entry's edges exceed `m_max`, `n_max` and `k_max`. A block of B is stored transposed
+ * unless one of its edges is above `max_edge`. After a negative result, C is unchanged. */
 C_ACC_API int libsmm_acc_process(const int *host_stack, const int *device_stack, int count,
                                  int type, const void *a, const void *b, void *c, int m_max,
                                  int n_max, int k_max, int max_edge, int is_uniform, void *stream,
                                  void *c_stream);
 
-/* Sums of squares. All is on the device, and the offsets count from 0. */
+/* Computes each block's sum of squares. All arrays are on the device, and the offsets count from
+ * 0. */
 C_ACC_API int c_calculate_norms(const double *data, int count, const int *offsets,
                                 const int *lengths, float *norms, void *stream);
 

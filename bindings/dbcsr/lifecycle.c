@@ -9,13 +9,15 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Weak: it is DBCSR's own OpenMP runtime that must answer, if there is one. */
+/* The symbol is weak, so that it resolves to DBCSR's own OpenMP runtime, or to NULL if there is
+ * none. */
 extern int omp_get_level(void) __attribute__((weak));
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int references;
 static _Thread_local bool is_master;
-static atomic_int early_device = C_ACC_SELECTED; /* selected while there was no init */
+/* The device that DBCSR selected before init. */
+static atomic_int early_device = C_ACC_SELECTED;
 static atomic_bool has_openmp = true;
 
 /* A DBCSR with OpenMP calls init inside a parallel region, and one without cannot. */
@@ -26,7 +28,8 @@ static c_acc_status detect_openmp(void) {
   return C_ACC_SUCCESS;
 }
 
-/* A query of its memory opens it. DBCSR would else pay for that in its first multiplication. */
+/* Querying the device's memory opens the device. Otherwise that delay would fall into DBCSR's first
+ * multiplication. */
 static c_acc_status open_device(void) {
   TRY(c_acc_device_select(early_device));
   return c_acc_device_memory(C_ACC_SELECTED, &(uint64_t){0});
@@ -68,7 +71,8 @@ int libsmm_acc_finalize(void) { return RESULT(drop_reference()); }
 
 int libsmm_acc_is_thread_safe(void) { return has_openmp; }
 
-/* Without an init, it makes a brief one, which opens no device. */
+/* Calls `question`. DBCSR asks about devices before init, so if need be the core is initialised
+ * just for this call, which opens no device. */
 static c_acc_status ask_core(c_acc_status (*question)(int *), int *value) {
   if (references) return question(value);
   pthread_mutex_lock(&lock);

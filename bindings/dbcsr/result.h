@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* DBCSR's form of a status. */
+/* Turns a status into the result that DBCSR expects, and prints the cause of a failure. */
 #define RESULT(status) result_of(__func__, (status))
 
 static inline int result_of(const char *call, c_acc_status status) {

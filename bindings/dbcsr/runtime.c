@@ -45,7 +45,7 @@ int c_dbcsr_acc_event_query(void *event, int *has_occurred) {
 
 int c_dbcsr_acc_event_synchronize(void *event) { return RESULT(c_acc_event_synchronize(event)); }
 
-/* DBCSR uses memory on any of its streams, so it is allocated and freed on none. */
+/* DBCSR may use an allocation on any of its streams, so it is allocated and freed without one. */
 int c_dbcsr_acc_dev_mem_allocate(void **memory, size_t bytes) {
   return RESULT(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, bytes, NULL, memory));
 }

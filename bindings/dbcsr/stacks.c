@@ -27,13 +27,15 @@ static c_smm_layout layout_of(int n, int k, int max_edge) {
   return n <= max_edge && k <= max_edge ? C_SMM_B_TRANSPOSED : C_SMM_B_NORMAL;
 }
 
-/* A stack for each layout of B. */
+/* A mixed stack of DBCSR's can hold B blocks of both layouts, so it is split into one stack for
+ * each. */
 struct halves {
   c_smm_stack of[2];
 };
 
-/* The usual case. Its stores bypass the cache: the pinned buffer is not read first, and the upload
- * need not fetch it from there, which makes that twice as fast. */
+/* Packs a stack whose B blocks are all transposed, as is usual. The stores bypass the CPU's cache.
+ * The pinned buffer is therefore not read first, and the upload need not fetch it from the cache,
+ * which makes the upload twice as fast. */
 static void pack_all_transposed(const int *rows, int count, char *tasks, struct halves *halves) {
   ptrdiff_t i = 0;
 #ifdef __SSE2__
@@ -51,7 +53,7 @@ static void pack_all_transposed(const int *rows, int count, char *tasks, struct 
   halves->of[C_SMM_B_NORMAL].count = 0;
 }
 
-/* Packs the rows with B transposed from the front, and the others from the back. */
+/* Packs the entries whose B is transposed from the buffer's front, and the others from its back. */
 static void pack_by_layout(const int *rows, int count, int max_edge, char *tasks,
                            struct halves *halves) {
   int front = 0, back = count, largest[2] = {0};
@@ -79,14 +81,15 @@ static c_acc_status multiply_halves(struct halves *halves, char *tasks, const ch
   c_smm_stack *transposed = &halves->of[C_SMM_B_TRANSPOSED], *normal = &halves->of[C_SMM_B_NORMAL];
   transposed->entries = tasks;
   normal->entries = tasks + transposed->count * TASK_BYTES;
-  /* What may fail for the second half must fail before the first has changed C. */
+  /* The second half's kernel is compiled first, so that a failure leaves C unchanged. */
   if (transposed->count && normal->count) TRY(c_smm_prepare(normal, C_ACC_SELECTED, NULL));
   TRY(c_acc_copy_to_device(tasks, pinned, bytes, stream));
   TRY(c_smm_multiply(transposed, stream));
   return normal->count ? c_smm_multiply(normal, stream) : C_ACC_SUCCESS;
 }
 
-/* With few sizes, the pool soon serves every stack. Fresh pinned memory costs more than a stack. */
+/* Rounds up to a power of two, so that the pool soon has a buffer for every stack. Allocating fresh
+ * pinned memory takes longer than multiplying a stack. */
 static size_t buffer_size_for(size_t bytes) {
   size_t size = 4096;
   while (size < bytes) size *= 2;
@@ -119,7 +122,8 @@ static c_acc_status multiply_mixed(const c_smm_stack *stack, const int *rows, in
 int libsmm_acc_process(const int *host_stack, const int *device_stack, int count, int type,
                        const void *a, const void *b, void *c, int m_max, int n_max, int k_max,
                        int max_edge, int is_uniform, void *stream, void *c_stream) {
-  (void)c_stream; /* the additions are atomic, so all can go on the stack's own */
+  /* The additions to C are atomic, so they can all go on the stack's own stream. */
+  (void)c_stream;
   c_smm_stack stack = {.size = sizeof stack,
                        .count = count,
                        .entries = device_stack,

@@ -5,7 +5,7 @@ module c_acc_kernels
 
   integer, parameter :: MAX_VALUE_BYTES = 256
 
-  ! It holds a value itself, and not its address, so that any expression can be an argument.
+  ! It holds a copy of the value, not its address, so that any expression can be an argument.
   type :: c_acc_argument
     private
     type(c_ptr) :: pointer = c_null_ptr

@@ -26,7 +26,8 @@ module c_smm_stacks
     character(len=C_SMM_MAX_PLAN_BYTES) :: plan = ''
   end type
 
-  ! A stack as C takes it, with what that points to. A real alpha is the first part of a complex one.
+  ! A stack as C takes it, with the storage that its pointers refer to. A real alpha is stored as
+  ! the real part of a complex one.
   type :: translation
     type(raw_stack) :: stack
     complex(c_double_complex) :: double_alpha

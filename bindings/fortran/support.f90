@@ -42,7 +42,7 @@ contains
     text = transfer(characters, text)
   end function
 
-  ! What comes before the null character, padded with blanks.
+  ! Converts a C string: takes the text before the null character, and pads it with blanks.
   pure function text_in(characters) result(text)
     character(kind=c_char), intent(in) :: characters(:)
     character(len=size(characters)) :: text
@@ -67,7 +67,7 @@ contains
     call raw_log(level, c_string(line))
   end subroutine
 
-  ! Hands a status to the caller, by the rules of ALLOCATE: who leaves out `stat` asks for a stop.
+  ! Hands a status to the caller as ALLOCATE does: without `stat`, an error stops the program.
   subroutine settle(status, stat, errmsg)
     integer(c_int), intent(in) :: status
     include 'status.inc'
@@ -80,7 +80,7 @@ contains
     error stop 1
   end subroutine
 
-  ! For a bad argument that C would not see.
+  ! Reports a bad argument that only the Fortran side can detect.
   subroutine refuse(message, stat, errmsg)
     character(len=*), intent(in) :: message
     include 'status.inc'

@@ -1,4 +1,4 @@
-/* The calls that take a format, which Fortran cannot make. */
+/* Fortran cannot call variadic functions, so these wrap the calls that take a format. */
 #include "c_acc.h"
 
 void c_acc_fortran_error_set(c_acc_status status, const char *message) {

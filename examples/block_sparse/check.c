@@ -15,7 +15,7 @@ static void apply_block(const struct model *model, int row, int column, const do
   }
 }
 
-/* With some rows of A, or with the transpose of some rows of B. */
+/* Multiplies x by some block rows of A, or by the transpose of some block rows of B, into y. */
 static void apply_factor(const struct model *model, enum factor factor, struct range rows,
                          const double *x, double *y) {
   const size_t edge = (size_t)model->largest_size;

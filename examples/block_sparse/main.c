@@ -14,7 +14,7 @@ static double multiply(struct product *product, const struct matrix a[PANELS],
   struct panel next = product_upload(product, &a[0], &b[0]);
   for (int i = 0; i < PANELS; ++i) {
     const struct panel panel = next;
-    /* The next panel travels while this one is multiplied. */
+    /* The next panel is uploaded while this one is multiplied. */
     if (i + 1 < PANELS) next = product_upload(product, &a[i + 1], &b[i + 1]);
     product_add(product, panel, NULL, NULL);
   }

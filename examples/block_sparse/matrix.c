@@ -37,7 +37,8 @@ struct matrix matrix_from_model(const struct model *model, enum factor factor, s
 }
 
 void matrix_destroy(struct matrix *matrix) {
-  must(c_acc_memory_free(matrix->values, NULL)); /* the pool holds it back until the streams pass */
+  /* The pool does not reuse the memory until all streams are done with it. */
+  must(c_acc_memory_free(matrix->values, NULL));
   free(matrix->offsets);
 }
 

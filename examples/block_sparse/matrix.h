@@ -13,17 +13,17 @@ struct matrix {
   double *values; /* packed, column-major blocks; pinned, so that their copies do not block */
 };
 
-/* Has no blocks, and no room for any. */
+/* Creates a matrix with no blocks, and no memory for any. */
 struct matrix matrix_create(struct range rows, struct range columns);
 void matrix_reserve(struct matrix *matrix, size_t elements);
 
-/* Drops the blocks, and keeps the room. */
+/* Removes all blocks, but keeps their memory for reuse. */
 void matrix_clear(struct matrix *matrix);
 
 struct matrix matrix_from_model(const struct model *model, enum factor factor, struct range rows,
                                 struct range columns);
 
-/* Copies of the values may still be pending. */
+/* It may be called while copies of the values are still in progress. */
 void matrix_destroy(struct matrix *matrix);
 
 /* The offsets of a row. Rows and columns count from the start of the part. */

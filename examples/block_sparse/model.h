@@ -1,5 +1,6 @@
-/* The two matrices of C = A * transpose(B), which stand in for an application's. Any block can be
- * worked out anywhere, and the elements are small integers, so the product is exact. */
+/* Defines the two matrices of C = A * transpose(B), which stand in for an application's. Any rank
+ * can compute any block from its position. The elements are small integers, so the product is
+ * exact. */
 #ifndef MODEL_H
 #define MODEL_H
 
@@ -15,7 +16,7 @@ struct model {
   int blocks;  /* along each edge */
   int percent; /* of the blocks are present */
   int sizes[MAX_BLOCKS];
-  int starts[MAX_BLOCKS + 1]; /* the sums of the sizes before */
+  int starts[MAX_BLOCKS + 1]; /* the element at which each block starts along an edge */
   int largest_size;
   bool is_mixed; /* whether the sizes differ */
 };
@@ -25,7 +26,8 @@ struct range {
   int first, count;
 };
 
-/* From the arguments [SIZES [BLOCKS [PERCENT]]]. Without BLOCKS, it suits the kind of device. */
+/* Builds the model from the arguments [SIZES [BLOCKS [PERCENT]]]. Without BLOCKS, it chooses a size
+ * that suits the kind of device. */
 struct model model_from_arguments(int argc, char **argv, c_acc_device_kind kind);
 void model_print(const struct model *model);
 

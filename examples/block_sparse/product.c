@@ -27,7 +27,8 @@ void product_destroy(struct product *product) {
 void product_begin(struct product *product) {
   matrix_clear(&product->c);
   product->flops = 0;
-  /* The uploads follow on the same stream, so a stack that waits for its panel waits for this. */
+  /* The panels are uploaded on the same stream, so a stack that waits for its panel also waits
+   * until C has been zeroed. */
   must(c_acc_fill(product->c_on_device, 0, room_for(product->model, &product->c) * sizeof(double),
                   product->copies));
 }
@@ -59,7 +60,8 @@ static void add_to_block(struct product *product, const struct panel *panel, int
   int32_t *entries = stacks_room(&product->stacks, candidates);
   int count = 0, depth = 0;
   for (int i = 0; i < candidates; ++i) {
-    /* Each is written, and kept if both blocks are present: a branch would be unpredictable. */
+    /* Every candidate entry is written, but it is counted only if both blocks are present. That
+     * avoids a branch that the processor could not predict. */
     int32_t *entry = entries + count * width;
     if (product->model->is_mixed) *entry++ = m, *entry++ = n, *entry++ = k[i];
     entry[0] = a[i], entry[1] = b[i], entry[2] = c;
@@ -83,7 +85,8 @@ void product_add(struct product *product, struct panel panel, void (*meanwhile)(
   }
   stacks_submit(&product->stacks);
 
-  /* None of these waits: the memory is not reused ahead of the stacks that read it. */
+  /* None of these calls blocks. The pool reuses the memory only after the stacks that read it are
+   * done. */
   must(c_acc_memory_free(panel.a_on_device, NULL));
   must(c_acc_memory_free(panel.b_on_device, NULL));
   must(c_acc_event_destroy(panel.uploaded));

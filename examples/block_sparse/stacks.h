@@ -17,7 +17,7 @@ struct stacks {
   struct stack_buffer buffers[STACK_BUFFERS];
   int current;
   c_smm_stack stack; /* in the current buffer */
-  int width;         /* the integers of an entry */
+  int width;         /* the number of integers in an entry */
   c_acc_event arrays_ready;
 };
 

@@ -11,7 +11,8 @@
 /* A rank's view of A, which it shares with its grid row, or of B and its grid column. */
 struct shared_factor {
   MPI_Comm sharers;
-  int rank, ranks; /* among those, who own the panels in turn */
+  /* This rank's index among the sharers, and their number. They own the panels in turn. */
+  int rank, ranks;
   struct range rows;
   struct matrix *panels; /* those of other ranks only while they are needed */
 };

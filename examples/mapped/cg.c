@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* From the solution that came back, and not from the solver's own recurrence. */
+/* Computes the residual from the solution on the host, independently of the solver's own
+ * recurrence. */
 static double residual_of(const struct problem *problem) {
   double square = 0;
   for (int i = 0; i < problem->rows; ++i)

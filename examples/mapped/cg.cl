@@ -9,12 +9,12 @@
 
 #define THREADS 256 /* in a group, as the host launches it */
 #define RESIDENT 4  /* groups on a compute unit, which leaves registers for the loads */
-#define LOADS 9     /* of non-zeros, that a thread has in flight */
+#define LOADS 9     /* non-zeros that a thread loads at once */
 #define TILE (LOADS * THREADS)
 
 C_ACC_FUNCTION int lesser(int a, int b) { return a < b ? a : b; }
 
-/* Both are zero once the solution is exact. */
+/* Avoids dividing zero by zero, which would happen once the solution is exact. */
 C_ACC_FUNCTION double ratio(double a, double b) { return b == 0 ? 0 : a / b; }
 
 C_ACC_FUNCTION void store_group_sum(double term, C_ACC_LOCAL double *terms, OUT double *sums) {
@@ -27,7 +27,7 @@ C_ACC_FUNCTION void store_group_sum(double term, C_ACC_LOCAL double *terms, OUT 
   if (thread == 0) sums[c_acc_group_index(0)] = terms[0];
 }
 
-/* For one group. */
+/* Adds up the groups' partial sums. It is launched with a single group. */
 C_ACC_KERNEL void add_partials(int count, IN double *partials, OUT double *total) {
   C_ACC_SHARED double terms[THREADS];
   double sum = 0;
@@ -35,9 +35,10 @@ C_ACC_KERNEL void add_partials(int count, IN double *partials, OUT double *total
   store_group_sum(sum, terms, total);
 }
 
-/* ap = A p, and p . ap. A group takes a row for each thread. Together they stream the non-zeros,
- * a tile at a time and wherever the rows end, so that the loads are whole and many are in flight.
- * Then each thread adds the products of its row from shared memory. */
+/* Computes ap = A p and the dot product p . ap. Each thread of a group owns one row. The group
+ * first loads its rows' non-zeros together, in chunks that ignore where rows end, so that the loads
+ * are coalesced and many are in flight. Each thread then adds up its own row's products from shared
+ * memory. */
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, RESIDENT)
     multiply(int rows, IN int *__restrict__ starts, IN int *__restrict__ columns,
              IN double *__restrict__ values, IN double *__restrict__ p, OUT double *ap,

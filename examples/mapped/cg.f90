@@ -77,7 +77,7 @@ contains
     a%starts(a%rows) = count
   end subroutine
 
-  ! From the solution that came back, and not from the solver's own recurrence.
+  ! Computes the residual from the solution on the host, independently of the solver's recurrence.
   real(c_double) function residual()
     integer :: row
     residual = 0

@@ -2,7 +2,8 @@
 #ifndef PROBLEM_H
 #define PROBLEM_H
 
-/* Below, the stencil's points coincide. Above, an int cannot count the non-zeros. */
+/* With a smaller edge, the stencil's points coincide. With a larger one, an int cannot count the
+ * non-zeros. */
 #define MIN_EDGE 3
 #define MAX_EDGE 428
 

@@ -45,7 +45,8 @@ static double wave(const struct resolution *r, int number, int point) {
   return sqrt((number ? 2.0 : 1.0) / r->points) * cos(M_PI * number * (point + 0.5) / r->points);
 }
 
-/* Pinned, so that a graph can hold its updates. The scope unmaps it before it frees it. */
+/* Allocates and maps an array. It is pinned, so that a graph can record its updates. The scope
+ * unmaps it before it frees it. */
 static void *new_mapped(const struct resolution *r, size_t bytes, const char *label) {
   void *host = NULL;
   must(c_acc_memory_allocate(C_ACC_MEMORY_PINNED, bytes, NULL, &host));
@@ -116,7 +117,8 @@ static void transform(struct resolution *r, enum direction direction, int fields
   must(c_acc_stream_synchronize(r->stream));
 }
 
-/* Each column is one wave, which has one coefficient. Returns the largest error, there and back. */
+/* Transforms fields to the spectrum and back, and returns the largest error. Each column is a
+ * single wave, so its spectrum must have a single coefficient. */
 static double round_trip(struct resolution *r, int fields, int shift) {
   const int n = r->points, count = fields * n * LEVELS;
   void *grid = r->fields[TO_SPECTRUM], *spectrum = r->fields[TO_GRID];

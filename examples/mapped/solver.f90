@@ -30,7 +30,7 @@ module conjugate_gradient
     real(c_double), pointer :: squares(:) => null() ! r . r, before each iteration and after the last
   end type
 
-  ! What a host call gets a copy of.
+  ! The data that c_acc_stream_call copies for a step that runs on the host.
   type :: step
     type(solver), pointer :: s
     integer :: iteration
@@ -174,7 +174,7 @@ contains
     end associate
   end subroutine
 
-  ! Both are zero once the solution is exact.
+  ! Avoids dividing zero by zero, which would happen once the solution is exact.
   pure real(c_double) function ratio(a, b)
     real(c_double), intent(in) :: a, b
     ratio = 0
@@ -210,7 +210,7 @@ contains
     call c_acc_stream_call(work, c_loc(given), storage_size(given, c_size_t) / 8, given%s%stream)
   end subroutine
 
-  ! These two enqueue. The solver must stay where it is until its stream is done.
+  ! These two only enqueue work. The solver must not be moved until its stream is done.
   subroutine solver_start(s)
     type(solver), intent(in), target :: s
     if (s%is_on_host) then

@@ -111,7 +111,7 @@ static c_acc_status event_elapsed(void *start, void *stop, double *seconds) {
   return C_ACC_SUCCESS;
 }
 
-/* The size of an allocation stands before it. */
+/* Each allocation's size is stored just before its first byte. */
 static c_acc_status memory_allocate(int device, c_acc_memory_kind kind, size_t bytes,
                                     void **pointer) {
   (void)device;

@@ -1,4 +1,4 @@
-! What the calls that take arrays do whatever their type and rank.
+! The parts of the array calls that do not depend on an array's type and rank.
 module c_acc_spans
   use c_acc_memory
   implicit none
@@ -7,14 +7,14 @@ module c_acc_spans
     enumerator :: FORM_CONTIGUOUS, FORM_STRIDED, FORM_ASSUMED_SIZE, FORM_ADDRESS
   end enum
 
-  ! The memory of an array. That of an empty one starts at null.
+  ! The memory that an array occupies. An empty array starts at a null address.
   type, bind(C) :: span
     type(c_ptr) :: start = c_null_ptr
     integer(c_size_t) :: bytes = 0
     integer(c_int) :: form = FORM_CONTIGUOUS
   end type
 
-  ! What an empty array is associated with: C has no address for zero bytes.
+  ! An empty pointer array is associated with this, since C gives no address for zero bytes.
   complex(c_double_complex), target :: nothing
 
 contains
@@ -104,7 +104,7 @@ contains
       l = 1
       u = 0
     end where
-    ! In floating point, which does not wrap around.
+    ! The size is computed in floating point, where it cannot wrap around.
     if (element_bits / 8 * product(real(u, c_double) - real(l, c_double) + 1) > 2.0_c_double**62) then
       call refuse(name//'the size of the array overflows', stat, errmsg)
       return

@@ -21,7 +21,7 @@ struct peer {
   void *buffer;
 };
 
-/* What cusparseSpMV and its two preparations all take before the buffer. */
+/* The leading arguments that cusparseSpMV and its two preparing calls have in common. */
 #define PRODUCT(peer)                                                                              \
   (peer).sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, (peer).a, (peer).p, &zero, (peer).ap,     \
       CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT
@@ -73,7 +73,8 @@ static void peer_iterate(const struct peer *peer, const struct solver *s, double
                      s->p, n));
 }
 
-/* Returns the milliseconds of an iteration: the peer's, or ours if that is NULL. */
+/* Returns the milliseconds that one iteration takes: with the peer, or with our solver if `peer` is
+ * NULL. */
 static double run(struct solver solver, const struct peer *peer, const struct problem *problem,
                   double squares[ITERATIONS + 1]) {
   must(c_acc_update_device(problem->x, (size_t)problem->rows * sizeof(double), solver.stream));
