@@ -45,7 +45,7 @@ endfunction()
 c_acc_add_plugin(test plugin/kernels.c plugin/queue.c plugin/test_plugin.c)
 c_acc_embed(c_acc_backend_test plugin/emulation.hpp)
 
-add_library(test_support STATIC sample.c support.c)
+add_library(test_support STATIC groups.c sample.c support.c)
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC c_smm ${CMOCKA_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 add_dependencies(test_support c_acc_backend_test)

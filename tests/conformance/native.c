@@ -16,12 +16,6 @@ static void *vendor_function(const char *library_name, const char *name) {
 
 #define CUDA(name, ...) ((int (*)(__VA_ARGS__))vendor_function("libcuda.so.1", #name))
 
-void keep_vendor_context(void) {
-  void *context = NULL;
-  if (selected_device().language == C_ACC_LANGUAGE_CUDA)
-    assert_int_equal(CUDA(cuDevicePrimaryCtxRetain, void **, int)(&context, 0), 0);
-}
-
 static bool has_native_handles(void) {
   void *native = NULL;
   OK(c_acc_stream_native(NULL, &native));

@@ -24,7 +24,4 @@ int test_large(void);
 #define NEEDS_COMPILER()                                                                           \
   if (!*selected_device().compiler) SKIP("the backend has no compiler")
 
-/* Does nothing unless the backend is CUDA. */
-void keep_vendor_context(void);
-
 #endif
