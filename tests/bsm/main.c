@@ -1,0 +1,36 @@
+/* bsm_suite BACKEND [GROUP[:PATTERN]... | -GROUP]: what libc_bsm must do on every backend.
+ *
+ * TEST_SCALE    0, 1 or 2: the size of the cases. The default is 1 on the host, 2 on a GPU, and 0
+ *               on the devices that only pose as one.
+ * TEST_SEEDS    SEED or FIRST-LAST: the cases of the group `property`, instead of its usual ones.
+ * TEST_VERBOSE  if set, that group prints each case before it runs. */
+#include "suite.h"
+#include "tests/groups.h"
+
+int start_bsm(void **state) {
+  (void)state;
+  OK(c_bsm_init());
+  return 0;
+}
+
+int stop_bsm(void **state) {
+  OK(c_smm_init());
+  OK(c_bsm_finalize());
+  return stop_libraries(state);
+}
+
+enum scale chosen_scale(void) {
+  const char *scale = getenv("TEST_SCALE");
+  if (scale && *scale) return (enum scale)MIN(strtoul(scale, NULL, 10), SCALE_LARGE);
+  const c_acc_device_info device = selected_device();
+  if (device.language == C_ACC_LANGUAGE_HOST) return SCALE_MEDIUM;
+  const bool is_emulated = strcmp(chosen_backend(), "test") == 0;
+  return is_emulated || device.kind != C_ACC_DEVICE_GPU ? SCALE_SMALL : SCALE_LARGE;
+}
+
+int main(int argc, char **argv) {
+  static const struct group groups[] = {
+      {"property", test_property},
+  };
+  return run_suite(argc, argv, groups, COUNT_OF(groups));
+}
