@@ -1,6 +1,6 @@
 # Each library that links this gets a hidden copy of its own, so it must hold no state.
 add_library(c_acc_common OBJECT
-  environment.c handle_table.c input.c input_struct.c kernel_text.c references.c)
+  environment.c handle_table.c input.c input_struct.c kernel_text.c target.c references.c)
 target_include_directories(c_acc_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
 if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
   set_target_properties(c_acc_common PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)

@@ -3,6 +3,7 @@
 #include "common/status.h"
 #include "smm/base/lifecycle.h"
 #include "smm/base/settings.h"
+#include "smm/blocks/block_kernel.h"
 #include "smm/multiply/background.h"
 #include "smm/multiply/kernel_table.h"
 #include "smm/multiply/statistics.h"
@@ -23,7 +24,9 @@ static c_acc_status stop(void) {
   const c_acc_status traced = trace_end();
   statistics_end();
   table_unload();
+  const c_acc_status cleared = block_kernels_clear();
   TRY(kernel_table_clear());
+  TRY(cleared);
   return traced;
 }
 

@@ -71,9 +71,11 @@ foreach(backend IN LISTS C_ACC_BACKENDS)
   set_tests_properties(large.${backend} PROPERTIES RESOURCE_LOCK gibibytes_of_memory)
 endforeach()
 
-# AMD's matrix cores, emulated.
-c_acc_add_test(conformance.gfx90a ENVIRONMENT C_ACC_TEST_ARCHITECTURE=gfx90a
-               COMMAND conformance test families primitives)
+# AMD's matrix cores and NVIDIA's tensor cores, emulated.
+foreach(architecture gfx90a sm_80 sm_90)
+  c_acc_add_test(conformance.${architecture} ENVIRONMENT C_ACC_TEST_ARCHITECTURE=${architecture}
+                 COMMAND conformance test families primitives)
+endforeach()
 
 add_executable(kernel_text kernels/kernel_text.c)
 c_acc_embed_set(kernel_text sample_files kernels/sample/outer.h)

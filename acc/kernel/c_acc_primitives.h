@@ -141,19 +141,7 @@ C_ACC_FUNCTION int c_acc_trailing_zeros_64(c_acc_uint64 bits) {
 /* Warps. All threads of a warp that have not returned must make each call together. */
 #if defined C_ACC_WARP_THREADS
 /* The prelude has warps of its own, and defines the four functions of the other branches. */
-#elif defined __CUDA_ARCH__
-#  define C_ACC_WARP_THREADS 32
-C_ACC_FUNCTION int c_acc_lane_index(void) {
-  int lane;
-  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  return lane;
-}
-C_ACC_FUNCTION c_acc_uint64 c_acc_warp_vote(bool vote) { return __ballot_sync(~0u, vote); }
-C_ACC_FUNCTION int c_acc_warp_shuffle_int(int value, int lane) {
-  return __shfl_sync(~0u, value, lane);
-}
-C_ACC_FUNCTION void c_acc_warp_barrier(void) { __syncwarp(); }
-#elif defined __HIP__
+#elif defined __HIP__ && !defined __CUDA_ARCH__
 #  if defined __AMDGCN_WAVEFRONT_SIZE
 #    define C_ACC_WARP_THREADS __AMDGCN_WAVEFRONT_SIZE
 #  elif defined __GFX8__ || defined __GFX9__
@@ -172,6 +160,7 @@ C_ACC_FUNCTION void c_acc_warp_barrier(void) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 #elif C_ACC_PTX >= 300
+/* CUDA, and NVIDIA's OpenCL, which has no functions for this. */
 #  define C_ACC_WARP_THREADS 32
 C_ACC_FUNCTION int c_acc_lane_index(void) {
   int lane;

@@ -3,17 +3,8 @@
 
 #include "common/type.h"
 
-enum operation {
-  OPERATION_MULTIPLY,
-  OPERATION_ORDER,
-  OPERATION_TRANSPOSE,
-  OPERATION_TRANSPOSE_TILES,
-  OPERATION_DOUBLE_NORMS,
-  OPERATION_FLOAT_NORMS
-};
-
-/* The m of norms whose blocks are so few that each gets a whole group. */
-enum { FEW_BLOCKS = 1 };
+/* A deterministic stack is put in order by one kernel, and then multiplied by another. */
+enum operation { OPERATION_MULTIPLY, OPERATION_ORDER };
 
 /* What a kernel is specialised for. It has no padding, so it is compared as bytes. */
 struct problem {

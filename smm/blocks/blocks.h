@@ -2,15 +2,14 @@
 #ifndef SMM_BLOCKS_H
 #define SMM_BLOCKS_H
 
-#include "smm/base/problem.h"
+#include "common/type.h"
 
 enum { MAX_LAUNCHED_BLOCKS = 1 << 30 /* so that the kernels can count them in an int */ };
 
 struct blocks {
   int device;
   c_smm_blocks given;
-  c_smm_format format; /* for the width of its indices */
-  size_t element_bytes;
+  size_t index_bytes, element_bytes;
 };
 
 /* Checks the numbers that both operations read. */
@@ -21,7 +20,16 @@ c_acc_status blocks_check_indices(const struct blocks *blocks, const char *name,
 
 static inline const void *blocks_indices_from(const struct blocks *blocks, const void *indices,
                                               int64_t first) {
-  return (const char *)indices + (size_t)first * format_index_bytes(blocks->format);
+  return (const char *)indices + (size_t)first * blocks->index_bytes;
+}
+
+static inline bool blocks_are_wide(const struct blocks *blocks) {
+  return blocks->index_bytes == sizeof(int64_t);
+}
+
+static inline int64_t blocks_index_at(const struct blocks *blocks, const void *indices,
+                                      int64_t at) {
+  return blocks_are_wide(blocks) ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
 }
 
 #endif

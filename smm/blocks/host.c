@@ -1,5 +1,5 @@
-/* Transposes and norms. */
-#include "smm/host/host.h"
+#include "host.h"
+
 #include "common/arithmetic.h"
 #include "smm/host/threads.h"
 
@@ -20,7 +20,7 @@ struct job {
 
 static char *block_at(const struct blocks *blocks, int64_t index) {
   const int64_t offset =
-      index_at(blocks->format, blocks->given.offsets, index) - blocks->given.index_base;
+      blocks_index_at(blocks, blocks->given.offsets, index) - blocks->given.index_base;
   return (char *)blocks->given.data + (size_t)offset * blocks->element_bytes;
 }
 
@@ -72,7 +72,7 @@ static void run_norms(void *data) {
 #pragma omp parallel for num_threads(threads) if (threads > 1)
   for (int64_t i = 0; i < blocks->given.count; ++i) {
     const char *block = block_at(blocks, i);
-    const int64_t reals = index_at(blocks->format, blocks->given.lengths, i) * type_parts(type);
+    const int64_t reals = blocks_index_at(blocks, blocks->given.lengths, i) * type_parts(type);
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (int64_t j = 0; j < reals; ++j)

@@ -1,28 +1,28 @@
+#include "block_kernel.h"
 #include "blocks.h"
 #include "common/arithmetic.h"
 #include "common/input.h"
 #include "common/profile.h"
 #include "common/status.h"
-#include "smm/host/host.h"
-#include "smm/multiply/kernel_table.h"
+#include "host.h"
 
 enum { FILLING_BLOCKS = 8 /* for a compute unit, at a warp each */ };
 
-static c_acc_status launch(const struct kernel *kernel, const struct blocks *blocks, void *results,
-                           size_t result_bytes, c_acc_stream stream) {
+static c_acc_status launch(const struct block_kernel *kernel, const struct blocks *blocks,
+                           void *results, size_t result_bytes, c_acc_stream stream) {
   const c_smm_blocks *given = &blocks->given;
   const int index_base = (int)given->index_base;
   for (int64_t done = 0; done < given->count; done += MAX_LAUNCHED_BLOCKS) {
     const int count = (int)MIN(MAX_LAUNCHED_BLOCKS, given->count - done);
-    const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->geometry.teams)},
-                             {(uint32_t)kernel->geometry.threads}};
+    const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->group.blocks)},
+                             {(uint32_t)kernel->group.threads}};
     const c_acc_argument arguments[] = {{blocks_indices_from(blocks, given->offsets, done), 0},
                                         {blocks_indices_from(blocks, given->lengths, done), 0},
                                         {given->data, 0},
                                         {(char *)results + (size_t)done * result_bytes, 0},
                                         {&index_base, sizeof index_base},
                                         {&count, sizeof count}};
-    TRY(c_acc_kernel_launch(kernel->on_device, &grid, arguments, COUNT_OF(arguments), stream));
+    TRY(c_acc_kernel_launch(kernel->compiled, &grid, arguments, COUNT_OF(arguments), stream));
   }
   return C_ACC_SUCCESS;
 }
@@ -44,17 +44,14 @@ static c_acc_status find_norms(const c_smm_blocks *theirs, c_smm_type type, void
 
   c_acc_device_info device = {.size = sizeof device};
   TRY(c_acc_device_query(blocks.device, &device));
+  if (device.language == C_ACC_LANGUAGE_HOST) return host_norms(&blocks, type, results, stream);
   const bool are_few = device.kind == C_ACC_DEVICE_GPU &&
                        given->count < FILLING_BLOCKS * (int64_t)device.compute_units;
-  const struct problem problem = {.m = are_few ? FEW_BLOCKS : 0,
-                                  .type = given->type,
-                                  .format = blocks.format,
-                                  .operation = type == C_SMM_FLOAT ? OPERATION_FLOAT_NORMS
-                                                                   : OPERATION_DOUBLE_NORMS};
-  const struct kernel *kernel = NULL;
-  TRY(kernel_table_get(blocks.device, &problem, "", &kernel));
-  return kernel->on_device ? launch(kernel, &blocks, results, result_bytes, stream)
-                           : host_norms(&blocks, type, results, stream);
+  const struct variant variant = {are_few ? NORMS_BY_GROUPS : NORMS_BY_WARPS, given->type,
+                                  blocks_are_wide(&blocks), .norm_type = type};
+  struct block_kernel *kernel = NULL;
+  TRY(block_kernel_get(blocks.device, &variant, &kernel));
+  return launch(kernel, &blocks, results, result_bytes, stream);
 }
 
 c_acc_status c_smm_norms(const c_smm_blocks *blocks, c_smm_type type, void *norms,

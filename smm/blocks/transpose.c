@@ -1,10 +1,10 @@
+#include "block_kernel.h"
 #include "blocks.h"
 #include "common/arithmetic.h"
 #include "common/input.h"
 #include "common/profile.h"
 #include "common/status.h"
-#include "smm/host/host.h"
-#include "smm/multiply/kernel_table.h"
+#include "host.h"
 
 enum { SCRATCH_BYTES = 16 << 20 /* stays in a GPU's cache between the two launches */ };
 
@@ -15,19 +15,19 @@ static size_t block_bytes(const struct blocks *blocks) {
   return (size_t)blocks->given.rows * (size_t)blocks->given.columns * blocks->element_bytes;
 }
 
-static c_acc_status in_shared_memory(const struct kernel *kernel, const struct blocks *blocks,
+static c_acc_status in_shared_memory(const struct block_kernel *kernel, const struct blocks *blocks,
                                      c_acc_stream stream) {
   const int index_base = (int)blocks->given.index_base;
   for (int64_t done = 0; done < blocks->given.count; done += MAX_LAUNCHED_BLOCKS) {
     const int count = (int)MIN(MAX_LAUNCHED_BLOCKS, blocks->given.count - done);
-    const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->geometry.teams)},
-                             {(uint32_t)kernel->geometry.threads}};
+    const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->group.blocks)},
+                             {(uint32_t)kernel->group.threads}};
     const c_acc_argument arguments[] = {
         {blocks_indices_from(blocks, blocks->given.offsets, done), 0},
         {blocks->given.data, 0},
         {&index_base, sizeof index_base},
         {&count, sizeof count}};
-    TRY(c_acc_kernel_launch(kernel->on_device, &grid, arguments, COUNT_OF(arguments), stream));
+    TRY(c_acc_kernel_launch(kernel->compiled, &grid, arguments, COUNT_OF(arguments), stream));
   }
   return C_ACC_SUCCESS;
 }
@@ -38,13 +38,13 @@ static int count_tiles(const c_smm_blocks *given) {
 }
 
 /* Square blocks have no scratch. */
-static c_acc_status in_tiles(const struct kernel *kernel, const struct blocks *blocks,
+static c_acc_status in_tiles(const struct block_kernel *kernel, const struct blocks *blocks,
                              void *scratch, int64_t batch, c_acc_stream stream) {
   const c_smm_blocks *given = &blocks->given;
   const int index_base = (int)given->index_base;
   for (int64_t done = 0; done < given->count; done += batch) {
     const c_acc_grid grid = {{(uint32_t)(MIN(batch, given->count - done) * count_tiles(given))},
-                             {(uint32_t)kernel->geometry.threads}};
+                             {(uint32_t)kernel->group.threads}};
     for (int is_second = 0; is_second < (scratch ? 2 : 1); ++is_second) {
       const c_acc_argument arguments[] = {{blocks_indices_from(blocks, given->offsets, done), 0},
                                           {given->data, 0},
@@ -53,15 +53,16 @@ static c_acc_status in_tiles(const struct kernel *kernel, const struct blocks *b
                                           {&given->rows, sizeof given->rows},
                                           {&given->columns, sizeof given->columns},
                                           {&is_second, sizeof is_second}};
-      TRY(c_acc_kernel_launch(kernel->on_device, &grid, arguments, COUNT_OF(arguments), stream));
+      TRY(c_acc_kernel_launch(kernel->compiled, &grid, arguments, COUNT_OF(arguments), stream));
     }
   }
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status for_any_shape(const struct kernel *kernel, const struct blocks *blocks,
+/* Without a kernel, the host does the work. */
+static c_acc_status for_any_shape(const struct block_kernel *kernel, const struct blocks *blocks,
                                   c_acc_stream stream) {
-  if (kernel->on_device && blocks->given.rows == blocks->given.columns)
+  if (kernel && blocks->given.rows == blocks->given.columns)
     return in_tiles(kernel, blocks, NULL, MAX_LAUNCHED_BLOCKS / count_tiles(&blocks->given),
                     stream);
   const int64_t batch =
@@ -69,22 +70,22 @@ static c_acc_status for_any_shape(const struct kernel *kernel, const struct bloc
   void *scratch = NULL;
   TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, (size_t)batch * block_bytes(blocks), stream,
                             &scratch));
-  const c_acc_status status = kernel->on_device ? in_tiles(kernel, blocks, scratch, batch, stream)
-                                                : host_transpose(blocks, scratch, batch, stream);
+  const c_acc_status status = kernel ? in_tiles(kernel, blocks, scratch, batch, stream)
+                                     : host_transpose(blocks, scratch, batch, stream);
   TRY(c_acc_memory_free(scratch, stream));
   return status;
 }
 
 /* Counts the call, and tells whether the shape has earned a kernel of its own. */
-static c_acc_status count_use(const struct problem *problem, const struct blocks *blocks,
+static c_acc_status count_use(const struct variant *variant, const struct blocks *blocks,
                               c_acc_stream stream, bool *has_earned) {
-  struct row *row = NULL;
+  struct block_kernel *kernel = NULL;
   int is_recording = 0; /* a graph would keep the slower kernel for good */
-  TRY(kernel_table_find(blocks->device, problem, "", &row));
+  TRY(block_kernel_find(blocks->device, variant, &kernel));
   TRY(c_acc_stream_is_recording(stream, &is_recording));
-  row->entries += (uint64_t)blocks->given.count;
-  *has_earned = row->is_built || is_recording || ++row->stacks >= EARNING_CALLS ||
-                row->entries >= (uint64_t)(EARNING_ELEMENTS / (problem->m * problem->n));
+  const uint64_t earning_blocks = (uint64_t)(EARNING_ELEMENTS / (variant->rows * variant->columns));
+  *has_earned = kernel->is_built || is_recording || ++kernel->calls >= EARNING_CALLS ||
+                (kernel->blocks += (uint64_t)blocks->given.count) >= earning_blocks;
   return C_ACC_SUCCESS;
 }
 
@@ -102,18 +103,18 @@ static c_acc_status transpose(const c_smm_blocks *theirs, c_acc_stream stream) {
 
   c_acc_device_info device = {.size = sizeof device};
   TRY(c_acc_device_query(blocks.device, &device));
-  struct problem problem = {given->rows, given->columns, .type = given->type,
-                            .format = blocks.format, .operation = OPERATION_TRANSPOSE};
+  if (device.language == C_ACC_LANGUAGE_HOST) return for_any_shape(NULL, &blocks, stream);
+  const struct variant any_shape = {TRANSPOSE_IN_TILES, given->type,
+                                    .has_wide_offsets = blocks_are_wide(&blocks)};
+  const struct variant own_shape = {TRANSPOSE_IN_SHARED_MEMORY, given->type,
+                                    blocks_are_wide(&blocks), .rows = given->rows,
+                                    .columns = given->columns};
   bool is_specialised =
-      device.language != C_ACC_LANGUAGE_HOST &&
-      transposed_block_bytes(&problem) <= device.shared_bytes - device.shared_bytes / 32;
+      transposed_block_bytes(&own_shape) <= device.shared_bytes - device.shared_bytes / 32;
   if (is_specialised && device.kind != C_ACC_DEVICE_CPU)
-    TRY(count_use(&problem, &blocks, stream, &is_specialised));
-  if (!is_specialised)
-    problem = (struct problem){
-        .type = given->type, .format = blocks.format, .operation = OPERATION_TRANSPOSE_TILES};
-  const struct kernel *kernel = NULL;
-  TRY(kernel_table_get(blocks.device, &problem, "", &kernel));
+    TRY(count_use(&own_shape, &blocks, stream, &is_specialised));
+  struct block_kernel *kernel = NULL;
+  TRY(block_kernel_get(blocks.device, is_specialised ? &own_shape : &any_shape, &kernel));
   return (is_specialised ? in_shared_memory : for_any_shape)(kernel, &blocks, stream);
 }
 

@@ -238,7 +238,6 @@ static void run_job(void *data) {
 }
 
 c_acc_status host_check_plan(const struct problem *problem, const struct plan *plan) {
-  if (problem->operation != OPERATION_MULTIPLY) return C_ACC_SUCCESS;
   struct problem sample = *problem;
   if (format_is_mixed(problem->format)) sample.m = sample.n = sample.k = 1;
   struct microkernel microkernel;

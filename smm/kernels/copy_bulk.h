@@ -1,7 +1,17 @@
-/* Fills stages with sm_90's copy engine, which costs the warps nothing. copy_threads.h explains the
- * functions. B must be stored n x k. The engine moves whole, aligned 16 bytes, so a copy is rounded
- * out: it lands a few bytes in, and what lies around it is read but never used. */
-#define COPY_STATE_ELEMENTS (128 / ELEMENT_BYTES) /* an mbarrier for each stage */
+/* Fills stages with the Tensor Memory Accelerator (TMA) of sm_90, which costs the warps nothing.
+ * copy_threads.h explains the functions. B must be stored n x k. The TMA moves whole, aligned units
+ * of 16 bytes, so a copy is rounded out: it lands a few bytes in, and what lies around it is read
+ * but never used.
+ *
+ * The host defines THREADS, those in a group. */
+#ifndef SMM_KERNELS_COPY_BULK_H
+#define SMM_KERNELS_COPY_BULK_H
+
+#include "common/architectures.h"
+#include "memory.h"
+#include "stage.h"
+
+#define COPY_STATE_ELEMENTS (BANK_ROW_BYTES / ELEMENT_BYTES) /* an mbarrier for each stage */
 
 /* A panel comes in pieces: its columns, if the tile has only a part of each; else its slices; or
  * all of it, where the slices already start in different banks. */
@@ -28,7 +38,7 @@ C_ACC_FUNCTION void copy_setup(element *state, int thread) {
 }
 
 C_ACC_FUNCTION int misalignment(const element *address) {
-  return (unsigned)(c_acc_uint64)address % 16 / ELEMENT_BYTES;
+  return (unsigned)(c_acc_uint64)address % BULK_UNIT_BYTES / ELEMENT_BYTES;
 }
 
 /* Where a piece goes in its panel of the stage, where it comes from, and its elements. */
@@ -71,8 +81,8 @@ C_ACC_FUNCTION void copy_start(element *state, int stage, element *to, const ele
     if (bytes)
       asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
                    "[%0], [%1], %2, [%3];" ::"r"(
-                       shared_address(to + (is_b ? A_ELEMENTS : 0) + piece.to) & ~15),
-                   "l"(start & ~15ull), "r"(bytes), "r"(barrier)
+                       ROUNDED_DOWN(shared_address(to + (is_b ? A_ELEMENTS : 0) + piece.to))),
+                   "l"(ROUNDED_DOWN(start)), "r"(bytes), "r"(barrier)
                    : "memory");
   }
 }
@@ -96,3 +106,5 @@ C_ACC_FUNCTION int copy_slice_start(const element *panel, int tile, int height, 
   if (tile == height && PIECES(tile, height) == 1) return misalignment(panel) + first;
   return misalignment(panel + first) + slice * SLICE(pitch);
 }
+
+#endif

@@ -1,4 +1,12 @@
-/* Fills stages with all threads of the group, an element at a time: any tile, any layout. */
+/* Fills stages with all threads of the group, an element at a time. It suits any tile and layout.
+ *
+ * The host defines THREADS, those in a group, and B_TRANSPOSED. */
+#ifndef SMM_KERNELS_COPY_THREADS_H
+#define SMM_KERNELS_COPY_THREADS_H
+
+#include "memory.h"
+#include "stage.h"
+
 #define COPY_STATE_ELEMENTS 0
 
 C_ACC_FUNCTION void copy_element(C_ACC_LOCAL element *to, C_ACC_GLOBAL const element *from) {
@@ -71,3 +79,5 @@ C_ACC_FUNCTION int copy_slice_start(C_ACC_GLOBAL const element *panel, int tile,
                                     int pitch, int width, int slice) {
   return slice * SLICE(pitch);
 }
+
+#endif

@@ -2,20 +2,27 @@
  * loads its fragments straight from global memory. Warps never wait for each other. Those of a
  * group have neighbouring shares, so they find each other's A blocks in L1.
  *
- * M, N, K; THREADS in a group, GROUPS on a compute unit. The first panels of BATCH entries are
- * loaded before one is used; with AHEAD, even before the entries in front of them are added to C.
+ * Besides what the headers need, the host defines the shape M, N, K, the THREADS in a group, the
+ * GROUPS on a compute unit, BATCH and AHEAD. The first panels of BATCH entries are loaded before
+ * one is used. With AHEAD, they are even loaded before the entries in front of them are added to C.
  */
+#include "common/architectures.h"
+#include "flush.h"
+#include "overlap.h"
+#include "panel.h"
+#include "share.h"
+
 #define TILE_M MIN(M, WARP_M)
 #define TILE_N MIN(N, WARP_N)
 #define TILES_M DIVIDE_UP(M, TILE_M)
 #define TILES (TILES_M * DIVIDE_UP(N, TILE_N))
 #define LAST_PANEL ((K - 1) / PANEL * PANEL)
 
-/* Columns that lie a multiple of 128 bytes apart all meet in the banks of L1. Every other lane then
- * loads two neighbouring fragments in the reverse order, which halves the conflicts. */
+/* Columns that lie a multiple of BANK_ROW_BYTES apart all meet in the banks of L1. Every other lane
+ * then loads two neighbouring fragments in the reverse order, which halves the conflicts. */
 #define SWAPS(height, tile, fragment)                                                              \
-  (FRAGMENT_K > 1 && (height)*ELEMENT_BYTES % 128 == 0 && (fragment)*ELEMENT_BYTES < 128 &&        \
-   (tile) % (2 * (fragment)) == 0)
+  (FRAGMENT_K > 1 && (height)*ELEMENT_BYTES % BANK_ROW_BYTES == 0 &&                               \
+   (fragment)*ELEMENT_BYTES < BANK_ROW_BYTES && (tile) % (2 * (fragment)) == 0)
 #define SWAPS_A(lane) (SWAPS(M, TILE_M, FRAGMENT_M) && tile_depth(lane) % 2)
 #define SWAPS_B(lane) (B_TRANSPOSED && SWAPS(N, TILE_N, FRAGMENT_N) && tile_depth(lane) % 2)
 
@@ -77,7 +84,7 @@ C_ACC_FUNCTION void use_panel(sums *piece, fragments *panel, int width, int lane
   multiply_panel(piece, panel, width, WARP_M, WARP_N);
 }
 
-/* `panel` holds the entry's first. */
+/* The entry's first panel must have been loaded into `panel`. */
 C_ACC_FUNCTION void multiply_entry(sums *piece, fragments *panel, C_ACC_GLOBAL const element *a,
                                    C_ACC_GLOBAL const element *b, int lane) {
   NO_UNROLL

@@ -1,18 +1,15 @@
-/* Every kernel begins with this. The host has defined REAL, PARTS (2 for a complex type), OFFSET
- * (the entries' integer type), and what the kernel's own file lists. */
-#define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+/* An element of a matrix, real or complex.
+ *
+ * The host defines REAL (float or double), REAL_BYTES (its size) and PARTS (2 for a complex type,
+ * and else 1). */
+#ifndef SMM_KERNELS_ELEMENT_H
+#define SMM_KERNELS_ELEMENT_H
+
+#include "macros.h"
+
 #define ELEMENT_BYTES (PARTS * REAL_BYTES)
 
-/* A lane's sums of product (i, j). They are flat: NVIDIA's OpenCL cannot pass a pointer to arrays.
- */
-#define SUMS_AT(sums, i, j) ((sums) + ((i)*COLUMNS + (j)) * SUMS)
-
 typedef REAL real;
-typedef OFFSET offset;
 
 typedef struct __attribute__((aligned(PARTS * sizeof(real)))) {
   real part[PARTS];
@@ -32,7 +29,16 @@ C_ACC_FUNCTION element element_times(element x, element y) {
   return product;
 }
 
+#if REAL_BYTES == 4
 C_ACC_FUNCTION void element_add_atomically(C_ACC_GLOBAL element *sum, element value) {
   UNROLL
-  for (int p = 0; p < PARTS; ++p) ATOMIC_ADD(&sum->part[p], value.part[p]);
+  for (int p = 0; p < PARTS; ++p) c_acc_atomic_add_float(&sum->part[p], value.part[p]);
 }
+#elif C_ACC_HAS_ATOMIC_DOUBLE
+C_ACC_FUNCTION void element_add_atomically(C_ACC_GLOBAL element *sum, element value) {
+  UNROLL
+  for (int p = 0; p < PARTS; ++p) c_acc_atomic_add_double(&sum->part[p], value.part[p]);
+}
+#endif
+
+#endif

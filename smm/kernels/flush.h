@@ -1,4 +1,18 @@
-/* Adds a warp's sums to C. */
+/* Adds a warp's sums to C, with atomics.
+ *
+ * The host defines GATHER, the columns of fragments that pass through shared memory at once (0 for
+ * none), and PREFETCH, which is 1 if C is fetched to L2 beforehand. */
+#ifndef SMM_KERNELS_FLUSH_H
+#define SMM_KERNELS_FLUSH_H
+
+#include "common/architectures.h"
+#include "memory.h"
+#include "share.h"
+#include "warp.h"
+
+#if GATHER
+#  include "c_acc_primitives.h"
+#endif
 
 /* The rows, or the columns, of the piece that are the warp's to add. Those from `sure_first` to
  * `sure_end` are so in every warp; these are constants, so most of the checks compile to nothing.
@@ -32,11 +46,12 @@ C_ACC_FUNCTION void prefetch_if(bool is_wanted, C_ACC_GLOBAL const element *c, i
   const c_acc_uint64 start = (c_acc_uint64)c;
   const unsigned bytes = rounded_out_bytes(start, count);
   if (is_wanted)
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start & ~15ull), "r"(bytes));
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(ROUNDED_DOWN(start)),
+                 "r"(bytes));
 #endif
 }
 
-#define LINE_ELEMENTS (128 / ELEMENT_BYTES)
+#define LINE_ELEMENTS (CACHE_LINE_BYTES / ELEMENT_BYTES)
 #define GATHER_ELEMENTS (GATHER * WARP_M * FRAGMENT_N)
 
 #if !GATHER
@@ -91,7 +106,7 @@ C_ACC_FUNCTION void sums_flush(const sums *piece, element alpha, C_ACC_GLOBAL el
     const int left = j * FRAGMENT_N;
     if (left >= wanted.columns.end) break;
     sums_pack(piece, alpha, j, height, lane, scratch);
-    tile_barrier();
+    c_acc_warp_barrier();
     C_ACC_GLOBAL element *const to = c + left * wanted.height;
     const int count = height * MIN(GATHER * FRAGMENT_N, wanted.columns.end - left);
 #  if MIXED
@@ -115,7 +130,9 @@ C_ACC_FUNCTION void sums_flush(const sums *piece, element alpha, C_ACC_GLOBAL el
              is_inside ? scratch[at] : element_zero());
     }
 #  endif
-    tile_barrier();
+    c_acc_warp_barrier();
   }
 }
+#endif
+
 #endif

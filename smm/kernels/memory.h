@@ -1,4 +1,11 @@
-/* Access to memory that gains from PTX, where there is that. */
+/* Accesses to memory that gain from inline PTX, on devices that have it.
+ *
+ * The host defines ASYNC, which is 1 if the device can copy to shared memory in the background. */
+#ifndef SMM_KERNELS_MEMORY_H
+#define SMM_KERNELS_MEMORY_H
+
+#include "common/architectures.h"
+#include "element.h"
 
 /* A predicate instead of a branch halves the code, and the time to compile it. */
 C_ACC_FUNCTION void add_if(bool is_wanted, C_ACC_GLOBAL element *sum, element value) {
@@ -20,7 +27,7 @@ C_ACC_FUNCTION void add_if(bool is_wanted, C_ACC_GLOBAL element *sum, element va
 #endif
 }
 
-/* Or zero. */
+/* Gives zero, and reads nothing, if the element is not wanted. */
 C_ACC_FUNCTION element load_if(bool is_wanted, C_ACC_GLOBAL const element *from) {
   return is_wanted ? *from : element_zero();
 }
@@ -30,8 +37,14 @@ C_ACC_FUNCTION unsigned shared_address(const void *pointer) {
   return (unsigned)__cvta_generic_to_shared(pointer);
 }
 
-/* The copy engine takes whole, aligned 16 bytes: these hold `count` elements from `start` on. */
+/* The TMA moves whole, aligned units. These many bytes of them cover `count` elements at `start`.
+ */
 C_ACC_FUNCTION c_acc_uint64 rounded_out_bytes(c_acc_uint64 start, int count) {
-  return (start % 16 + count * ELEMENT_BYTES + 15) & ~15;
+  return (start % BULK_UNIT_BYTES + count * ELEMENT_BYTES + (BULK_UNIT_BYTES - 1)) &
+         -BULK_UNIT_BYTES;
 }
+
+#  define ROUNDED_DOWN(address) ((address) & -BULK_UNIT_BYTES)
+#endif
+
 #endif

@@ -2,7 +2,14 @@
  * entry. A group takes a share of the stack, a window at a time. TEAM of its warps take a part of
  * the window, and the tiles of that in turn with the same warps of job.teams groups.
  *
- * THREADS in a group, GROUPS on a compute unit. */
+ * Besides what the headers need, the host defines TEAM, the THREADS in a group, and the GROUPS on a
+ * compute unit. */
+#include "flush.h"
+#include "overlap.h"
+#include "panel.h"
+#include "share.h"
+#include "window.h"
+
 #define WINDOW_ELEMENTS (DIVIDE_UP(sizeof(window), 16) * 16 / sizeof(element))
 
 /* The sizes of the blocks, and how many rows and columns are left from the lane's first on. */

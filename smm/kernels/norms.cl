@@ -1,7 +1,14 @@
-/* Sums of squares. In a group of THREADS, each TEAM of them takes one block: 32, or all. The sums
- * are of type SUM, and the results of type NORM. */
+/* Sums the squares of each block's elements. A team of threads takes one block.
+ *
+ * Besides what element.h needs, the host defines the THREADS in a group and those in a TEAM, and
+ * three types: OFFSET of the offsets and lengths, SUM to add up in, and NORM of the results. */
+#include "common/architectures.h"
+#include "element.h"
+
+typedef OFFSET offset;
+
 #define IN_FLIGHT 8
-#define ROW (TEAM % 32 ? TEAM : 32)
+#define ROW (TEAM % BANKS ? TEAM : BANKS)
 
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, 1)
     smm_norms(C_ACC_GLOBAL const offset *offsets, C_ACC_GLOBAL const offset *lengths,
@@ -28,7 +35,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, 1)
     }
     data += IN_FLIGHT * TEAM;
   }
-  /* The first threads add up the rows of 32, and then the rows of a team. */
+  /* The first threads add up the rows of `partial`, and then the rows of a team. */
   partial[thread / ROW][thread % ROW] = sum;
   c_acc_barrier();
   sum = 0;

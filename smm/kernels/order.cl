@@ -1,7 +1,14 @@
-/* Sorts a deterministic stack by C, and stably. Each of GROUPS groups of THREADS checks a part of
- * it, and says in its byte of sorted[0] whether that is out of order. The first such group then
- * writes the sorted entries, from sorted[1] on. A key holds an entry's c above its index, which has
- * INDEX_BITS. */
+/* Sorts a deterministic stack by C, and stably. Each group checks a part of
+ * the stack, and says in its byte of sorted[0] whether that part is out of order. The first such
+ * group then writes the sorted entries, from sorted[1] on. A key holds an entry's c above its
+ * index.
+ *
+ * Besides what the headers need, the host defines the number of GROUPS, the THREADS in each, and
+ * INDEX_BITS, the bits of a key's index. */
+#include "entry.h"
+#include "macros.h"
+#include "overlap.h"
+
 C_ACC_FUNCTION bool is_out_of_order(C_ACC_GLOBAL const entry *entries, int first, int end,
                                     C_ACC_LOCAL bool *has_found) {
   const int thread = c_acc_thread_index(0);

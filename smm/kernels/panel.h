@@ -1,4 +1,11 @@
-/* Panels that a warp loads straight from global memory: DEPTH steps along k. */
+/* A panel is the part of A and B that a warp loads from global memory at once.
+ *
+ * The host defines DEPTH, the steps along k in a panel. */
+#ifndef SMM_KERNELS_PANEL_H
+#define SMM_KERNELS_PANEL_H
+
+#include "warp.h"
+
 #define PANEL (DEPTH * FRAGMENT_K)
 
 C_ACC_FUNCTION void multiply_panel(sums *piece, const fragments *panel, int width, int rows,
@@ -7,3 +14,5 @@ C_ACC_FUNCTION void multiply_panel(sums *piece, const fragments *panel, int widt
   for (int s = 0; s < DEPTH; ++s)
     if (s * FRAGMENT_K < width) sums_add_product(piece, &panel[s], rows, columns);
 }
+
+#endif

@@ -1,5 +1,10 @@
 /* The plain kernel, which says what the fast ones must compute and stands behind them. One serves
- * all shapes: job.teams groups take a share of the stack, and each thread some elements of C. */
+ * all shapes: job.teams groups take a share of the stack, and each thread some elements of C.
+ *
+ * Besides what the headers need, the host defines the THREADS in a group. */
+#include "element.h"
+#include "share.h"
+
 C_ACC_KERNEL void smm_plain(C_ACC_GLOBAL const entry *entries, C_ACC_GLOBAL const entry *sorted,
                             C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
                             C_ACC_GLOBAL element *c, element alpha, work job,

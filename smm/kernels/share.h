@@ -1,10 +1,14 @@
-/* How the work on a stack is divided. MIXED, DETERMINISTIC, B_TRANSPOSED, REACH. */
-typedef struct {
-#if MIXED
-  offset m, n, k;
-#endif
-  offset a, b, c;
-} entry;
+/* How the work on a stack is divided. A share is some consecutive entries, which one warp or group
+ * takes. A run is consecutive entries with the same C block.
+ *
+ * The host defines DETERMINISTIC and B_TRANSPOSED as 0 or 1, REACH as the plan has it, and TALLIES.
+ */
+#ifndef SMM_KERNELS_SHARE_H
+#define SMM_KERNELS_SHARE_H
+
+#include "common/architectures.h"
+#include "entry.h"
+#include "macros.h"
 
 typedef struct {
   C_ACC_GLOBAL const entry *entries;
@@ -35,7 +39,7 @@ C_ACC_FUNCTION int next_run(C_ACC_GLOBAL const entry *entries, int count, int at
   return at;
 }
 
-/* The same in any entries, if that is within REACH; else `at`. */
+/* Where the next run begins in entries of any order, if that is within REACH; else `at`. */
 C_ACC_FUNCTION int nearby_run(C_ACC_GLOBAL const entry *entries, int count, int at) {
   if (at == 0 || at >= count) return at;
   const offset before = entries[at - 1].c;
@@ -88,6 +92,9 @@ C_ACC_FUNCTION cut cut_at(int tile, int tile_edge, int edge) {
 C_ACC_FUNCTION void tally_add(C_ACC_GLOBAL void *tallies, int index, c_acc_int64 products) {
 #if MIXED && C_ACC_HAS_ATOMIC_DOUBLE
   if (tallies)
-    c_acc_atomic_add_double((C_ACC_GLOBAL double *)tallies + index % TALLIES * 16, products);
+    c_acc_atomic_add_double(
+        (C_ACC_GLOBAL double *)tallies + index % TALLIES * (CACHE_LINE_BYTES / 8), products);
 #endif
 }
+
+#endif

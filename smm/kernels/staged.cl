@@ -1,8 +1,20 @@
 /* The staged kernel, for larger blocks: a group takes a share of the stack and one tile of C.
- * Panels of A and B stream through shared memory, some stages ahead of the WARPS_M by WARPS_N warps
+ * Panels of A and B stream through shared memory, some stages ahead of the warps
  * that multiply them.
  *
- * M, N, K; GROUPS on a compute unit; a panel is DEPTH steps along k. */
+ * Besides what the headers need, the host defines the THREADS in a group, the GROUPS on a compute
+ * unit, and BULK, which is 1 if the TMA fills the stages. */
+#include "flush.h"
+#include "overlap.h"
+#include "share.h"
+#include "stage.h"
+
+#if BULK
+#  include "copy_bulk.h"
+#else
+#  include "copy_threads.h"
+#endif
+
 #define TILES_M DIVIDE_UP(M, TILE_M)
 #define TILES (TILES_M * DIVIDE_UP(N, TILE_N))
 

@@ -1,12 +1,18 @@
-/* AMD's FP64 matrix cores, on gfx90a and gfx942. tile_fma.h explains the names.
+/* The tile for AMD's FP64 matrix cores. tile.h explains the names.
  *
  * v_mfma_f64_16x16x4f64 spreads a row of its result over neighbouring lanes. So it is given B on
  * the left, and computes the transposed product: neighbouring lanes then hold a column of C. */
-#define FRAGMENT_M 16
-#define FRAGMENT_N 16
-#define FRAGMENT_K 4
-#define LANES 64
-#define SUMS 4
+#ifndef SMM_KERNELS_TILE_MFMA_H
+#define SMM_KERNELS_TILE_MFMA_H
+
+#include "common/architectures.h"
+#include "macros.h"
+#include "tile_sums.h"
+
+#define FRAGMENT_M MFMA_FRAGMENT_M
+#define FRAGMENT_N MFMA_FRAGMENT_N
+#define FRAGMENT_K MFMA_FRAGMENT_K
+#define LANES MFMA_LANES
 
 typedef double tile_real;
 typedef double mfma_sums __attribute__((vector_size(SUMS * sizeof(double))));
@@ -30,3 +36,5 @@ C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b
     for (int s = 0; s < SUMS; ++s) sum[s] = after[s];
   }
 }
+
+#endif

@@ -1,6 +1,13 @@
-/* Transposes blocks of M by N in place. A group of THREADS reads BLOCKS whole ones into shared
+/* Transposes blocks in place. A group reads whole blocks into shared
  * memory and writes them back, both in the order of memory. An odd HEIGHT there keeps the threads
- * of the second pass in different banks. */
+ * of the second pass in different banks.
+ *
+ * Besides what element.h needs, the host defines the blocks' shape M by N, the offsets' type
+ * OFFSET, the THREADS in a group, and the BLOCKS that it takes. */
+#include "element.h"
+
+typedef OFFSET offset;
+
 #define HEIGHT (M | 1)
 #define IN_FLIGHT 8
 

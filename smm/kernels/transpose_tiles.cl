@@ -1,6 +1,13 @@
-/* For any shape, also one that shared memory cannot hold. A group of THREADS moves tiles of EDGE by
- * EDGE. In a square block they swap with their mirror images, in one launch. Other blocks are
- * transposed into `scratch` by a first launch, and copied back by a second. */
+/* Transposes blocks of any shape in place, also those that shared memory cannot hold. A group moves
+ * square tiles. In a square block they swap with their mirror images, in one launch. Other blocks
+ * are transposed into `scratch` by a first launch, and copied back by a second.
+ *
+ * Besides what element.h needs, the host defines the offsets' type OFFSET, the THREADS in a group,
+ * and the EDGE of a tile. */
+#include "element.h"
+
+typedef OFFSET offset;
+
 #define TURNS DIVIDE_UP(EDGE *EDGE, THREADS)
 #define PITCH (EDGE + 1)
 

@@ -1,8 +1,18 @@
-/* A warp's piece of C: it is summed in registers through a run, and added to memory at its end. */
+/* A warp's piece of C, of WARP_M by WARP_N elements, which it sums up in registers. This knows
+ * nothing of stacks, so other libraries use it too.
+ *
+ * The host defines REAL, REAL_BYTES and PARTS for element.h, and TILE, ROWS and COLUMNS for tile.h.
+ */
+#ifndef SMM_KERNELS_WARP_H
+#define SMM_KERNELS_WARP_H
+
+#include "element.h"
+#include "tile.h"
+
 #define WARP_M (ROWS * FRAGMENT_M)
 #define WARP_N (COLUMNS * FRAGMENT_N)
 
-/* One step along k. */
+/* A lane's elements of the fragments for one step along k. */
 typedef struct {
   element a[ROWS], b[COLUMNS];
 } fragments;
@@ -16,7 +26,8 @@ C_ACC_FUNCTION void sums_clear(sums *piece) {
   *piece = zero;
 }
 
-/* Only the sums in the first `rows` and `columns` of the piece are needed. */
+/* All lanes call this together. Only the first `rows` and `columns` of the piece need to be right.
+ */
 C_ACC_FUNCTION void sums_add_product(sums *piece, const fragments *step, int rows, int columns) {
   /* (x + iy)(u + iv) = xu - yv + i(xv + yu) */
   UNROLL
@@ -33,9 +44,12 @@ C_ACC_FUNCTION void sums_add_product(sums *piece, const fragments *step, int row
   }
 }
 
+/* The lane's sum `s` of product (i, j). tile_sum_row and tile_sum_column say where it belongs. */
 C_ACC_FUNCTION element sums_at(const sums *piece, int i, int j, int s) {
   element value;
   UNROLL
   for (int p = 0; p < PARTS; ++p) value.part[p] = SUMS_AT(piece->part[p], i, j)[s];
   return value;
 }
+
+#endif

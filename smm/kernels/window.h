@@ -1,6 +1,14 @@
-/* A group sorts a window of WINDOW entries by C in shared memory. Entries for one block often lie
+/* A group sorts a window of entries by C in shared memory. Entries for one block often lie
  * close together without being neighbours; as a run, they add to memory only once. The sort also
- * sums up their costs, so that the warps can take parts of equal cost. */
+ * sums up their costs, so that the warps can take parts of equal cost.
+ *
+ * The host defines WINDOW, the entries in a window, and DETERMINISTIC. */
+#ifndef SMM_KERNELS_WINDOW_H
+#define SMM_KERNELS_WINDOW_H
+
+#include "entry.h"
+#include "panel.h"
+
 #define RANK_BITS 9
 #define MAX_COST 4095
 
@@ -60,3 +68,5 @@ C_ACC_FUNCTION int window_cut(C_ACC_LOCAL const window *open, int count, int ind
     ++at;
   return at;
 }
+
+#endif

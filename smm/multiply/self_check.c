@@ -1,7 +1,6 @@
 #include "self_check.h"
 
 #include "common/status.h"
-#include "launch.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef SMM_SELF_CHECK_H
 #define SMM_SELF_CHECK_H
 
-#include "kernel.h"
+#include "launch.h"
 
 /* Waits for both kernels, and returns C_ACC_ERROR_UNSUPPORTED if their results differ. */
 c_acc_status self_check(int device, const struct problem *problem, const struct kernel *fast,

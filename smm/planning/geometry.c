@@ -5,19 +5,11 @@
 
 enum {
   PLAIN_THREADS = 128,
-  STREAMING_THREADS = 256,
-  THREAD_ELEMENTS = 8, /* that each thread of a streaming kernel loads at once */
-  NORM_TEAM = 32,
+  ORDER_THREADS = 1024,
   MAX_WINDOW = 256,
-  BULK_STATE_BYTES = 128,
+  BULK_STATE_BYTES = BANK_ROW_BYTES, /* as COPY_STATE_ELEMENTS in kernels/copy_bulk.h */
   MAX_FRAGMENTS = 512 /* in registers; far past what pays, it bounds the time to compile */
 };
-
-struct fragment fragment_of(int tile) {
-  static const struct fragment fragments[] = {
-      [TILE_FMA] = {8, 4, 1, 32}, [TILE_MMA] = {8, 8, 4, 32}, [TILE_MFMA] = {16, 16, 4, 64}};
-  return fragments[tile];
-}
 
 static c_acc_status unfit(const char *reason) {
   return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s", reason);
@@ -57,10 +49,10 @@ static c_acc_status shape_mixed(const struct plan *plan, const struct problem *p
   return C_ACC_SUCCESS;
 }
 
-/* The copy engine rounds each column out to 16 bytes, and keeps its place within those. */
+/* The TMA rounds each column out to 16 bytes, and keeps its place within those. */
 static int pitch_of(const struct plan *plan, const struct problem *problem, int edge, int covered) {
   if (covered >= edge || plan->copy != COPY_BULK) return MIN(edge, covered);
-  const int unit = 16 / type_bytes(problem->type);
+  const int unit = BULK_UNIT_BYTES / type_bytes(problem->type);
   return covered + edge % unit + (unit == 1 ? 0 : unit);
 }
 
@@ -70,7 +62,8 @@ static int panel_elements(const struct plan *plan, const struct problem *problem
   const int slices = fragment_of(plan->tile).k, element = type_bytes(problem->type);
   const int steps = MIN(plan->depth, DIVIDE_UP(problem->k, slices));
   const int slice_bytes = (steps * pitch * element + 47) / 64 * 64 + 32;
-  return DIVIDE_UP(slices * slice_bytes + MAX(0, covered - pitch) * element, 128) * 128 / element;
+  return DIVIDE_UP(slices * slice_bytes + MAX(0, covered - pitch) * element, BANK_ROW_BYTES) *
+         BANK_ROW_BYTES / element;
 }
 
 static c_acc_status shape_staged(const struct plan *plan, const struct problem *problem,
@@ -127,44 +120,15 @@ static c_acc_status shape_multiply(const struct plan *plan, const struct problem
   return C_ACC_SUCCESS;
 }
 
-size_t transposed_block_bytes(const struct problem *problem) {
-  return (size_t)(problem->m | 1) * (size_t)problem->n * (size_t)type_bytes(problem->type);
-}
-
-static struct geometry shape_other(const struct problem *problem, const struct target *target) {
-  struct geometry geometry = {.threads = MIN(STREAMING_THREADS, target->group_threads), .teams = 1};
-  if (problem->operation == OPERATION_ORDER) {
-    geometry.threads = MIN(1024, target->group_threads);
-    geometry.overlaps = target->has_early_start;
-  } else if (problem->operation == OPERATION_TRANSPOSE) {
-    const int elements = problem->m * problem->n;
-    const size_t block_bytes = transposed_block_bytes(problem);
-    /* Few large blocks fit on a compute unit, so each needs more threads to keep memory busy. */
-    while (2 * geometry.threads <= MIN(1024, target->group_threads) &&
-           block_bytes > 128 * (size_t)geometry.threads)
-      geometry.threads *= 2;
-    const size_t filling = (size_t)(THREAD_ELEMENTS * geometry.threads / elements);
-    geometry.teams = (int)MAX(1, MIN(filling, target->shared_bytes / block_bytes));
-    geometry.shared_bytes = (size_t)geometry.teams * block_bytes;
-  } else if (problem->m == FEW_BLOCKS) {
-    geometry.threads = MIN(1024, target->group_threads);
-  } else if (problem->operation != OPERATION_TRANSPOSE_TILES) {
-    geometry.teams = MAX(1, geometry.threads / NORM_TEAM);
-  }
-  return geometry;
-}
-
 c_acc_status geometry_of(const struct plan *plan, const struct problem *problem,
                          const struct target *target, struct geometry *geometry) {
-  const bool needs_double =
-      !type_is_single(problem->type) || problem->operation == OPERATION_DOUBLE_NORMS;
-  if (needs_double && target->lacks_for_double)
-    return FAIL(C_ACC_ERROR_UNSUPPORTED, "double precision needs %s, which the device lacks",
-                target->lacks_for_double);
+  if (!type_is_single(problem->type)) TRY(target_require_double(target));
   if (problem->operation == OPERATION_MULTIPLY)
     TRY(shape_multiply(plan, problem, target, geometry));
   else
-    *geometry = shape_other(problem, target);
+    *geometry = (struct geometry){.threads = MIN(ORDER_THREADS, target->group_threads),
+                                  .teams = 1,
+                                  .overlaps = target->has_early_start};
   if (geometry->threads > target->group_threads)
     return FAIL(C_ACC_ERROR_UNSUPPORTED, "it needs %d threads in a group; the device allows %d",
                 geometry->threads, target->group_threads);

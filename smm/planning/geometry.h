@@ -2,25 +2,20 @@
 #ifndef SMM_GEOMETRY_H
 #define SMM_GEOMETRY_H
 
+#include "common/target.h"
 #include "plan.h"
 #include "smm/base/problem.h"
-#include "target.h"
 
 enum {
   TALLIES = 64, /* each a double, on a line of its own */
-  TALLIES_BYTES = TALLIES * 128,
+  TALLIES_BYTES = TALLIES * CACHE_LINE_BYTES,
   ORDER_INDEX_BITS = 15,
-  ORDER_GROUPS = 8, /* each has a byte of one 64-bit flag */
-  TRANSPOSE_TILE_EDGE = 32
-};
-
-struct fragment {
-  int m, n, k, lanes;
+  ORDER_GROUPS = 8 /* each has a byte of one 64-bit flag */
 };
 
 struct geometry {
   int threads; /* in a group */
-  int teams;   /* in a group: a team works on one tile of C for one share, or on one block */
+  int teams;   /* in a group: a team works on one tile of C for one share */
   int tiles;   /* in a C block of fixed shape */
   int tile_elements;
   int window;           /* entries that a group sorts at once */
@@ -29,11 +24,6 @@ struct geometry {
   size_t shared_bytes;
   bool overlaps; /* the kernel may run beside the stack before it; see overlap.h */
 };
-
-struct fragment fragment_of(int tile);
-
-/* What a block takes of shared memory, to be transposed there. */
-size_t transposed_block_bytes(const struct problem *problem);
 
 /* An error if the plan does not suit the problem or the target. */
 c_acc_status geometry_of(const struct plan *plan, const struct problem *problem,

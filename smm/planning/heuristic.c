@@ -62,10 +62,10 @@ int heuristic_plans(const struct problem *problem, const struct target *target,
   const bool is_mixed = format_is_mixed(problem->format);
   struct plan (*const plan_for)(const struct problem *, const struct target *, int) =
       is_mixed ? mixed_plan : portable_plan;
-  if (target->has_fast_mma)
+  if (target->tile == TILE_MMA)
     plans[count++] =
         is_mixed ? mixed_plan(problem, target, TILE_MMA) : heuristic_for_mma(problem, target);
-  else if (target->has_mfma)
+  else if (target->tile == TILE_MFMA)
     plans[count++] = plan_for(problem, target, TILE_MFMA);
   plans[count++] = plan_for(problem, target, TILE_FMA);
   plans[count++] = plain_plan;

@@ -79,10 +79,10 @@ static void size_stages(struct plan *plan, const struct problem *problem,
   const int warps = plan->warps_m * plan->warps_n;
   const int most_groups = MIN(16, resident_warps(plan_registers(plan, problem, 1))) / warps;
   const int least_groups = MAX(1, MIN(most_groups, MAX(2, DIVIDE_UP(LEAST_STAGED_WARPS, warps))));
-  const int height = MIN(problem->m, 8 * plan->warps_m * plan->rows),
-            width = MIN(problem->n, 8 * plan->warps_n * plan->columns);
+  const int height = MIN(problem->m, MMA_FRAGMENT_M * plan->warps_m * plan->rows),
+            width = MIN(problem->n, MMA_FRAGMENT_N * plan->warps_n * plan->columns);
   const bool is_cut = height < problem->m || width < problem->n;
-  const int step_bytes = 4 * (height + width) * type_bytes(problem->type) +
+  const int step_bytes = MMA_FRAGMENT_K * (height + width) * type_bytes(problem->type) +
                          (is_cut ? COLUMN_PADDING_BYTES : 0),
             room = (int)target->shared_bytes / plan->stages;
   const int steps = (room / least_groups - STAGE_PADDING_BYTES) / step_bytes;
@@ -100,7 +100,8 @@ static double staged_cycles(const struct plan *plan, const struct problem *probl
   const int parts = type_parts(problem->type), warps = plan->warps_m * plan->warps_n,
             resident = warps * plan->groups;
   const double size = type_bytes(problem->type) / 8.0,
-               idling = 4.0 * MAX(2, DIVIDE_UP(resident, 4)) / resident;
+               idling = (double)NVIDIA_UNIT_SCHEDULERS *
+                        MAX(2, DIVIDE_UP(resident, NVIDIA_UNIT_SCHEDULERS)) / resident;
   const int pairs = parts * parts * DIVIDE_UP(plan->rows * plan->columns, 2);
   const double multiplying =
       idling * warps * (4 * pairs + size * (plan->rows + plan->columns) + 40.0 / plan->depth);

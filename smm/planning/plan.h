@@ -3,6 +3,7 @@
 #define SMM_PLAN_H
 
 #include "c_smm.h"
+#include "common/architectures.h"
 
 enum family {
   FAMILY_PLAIN,
@@ -13,7 +14,6 @@ enum family {
   FAMILY_LIBXSMM,
   FAMILY_AVX512
 };
-enum tile { TILE_FMA, TILE_MMA, TILE_MFMA };
 enum copy { COPY_THREADS, COPY_BULK };
 
 /* All int, so that one table reads and writes them. */

@@ -4,10 +4,7 @@
 
 #include "geometry.h"
 
-enum {
-  UNIT_REGISTERS = 65536, /* of a compute unit */
-  SPARE_REGISTERS = 44    /* that a thread needs besides its fragments */
-};
+enum { SPARE_REGISTERS = 44 /* that a thread needs besides its fragments */ };
 
 /* Of one thread, which holds its part of C and `steps` steps of A and B. A real takes two. */
 static inline int plan_registers(const struct plan *plan, const struct problem *problem,
@@ -18,9 +15,10 @@ static inline int plan_registers(const struct plan *plan, const struct problem *
   return 2 * type_parts(problem->type) * (sums + loads) + SPARE_REGISTERS;
 }
 
-/* The warps that fit on a compute unit, whose registers are split into four equal parts. */
+/* The warps that fit on a compute unit, whose registers are split among its schedulers. */
 static inline int resident_warps(int thread_registers) {
-  return UNIT_REGISTERS / (4 * 32 * thread_registers) * 4;
+  const int scheduler_registers = NVIDIA_UNIT_REGISTERS / NVIDIA_UNIT_SCHEDULERS;
+  return scheduler_registers / (NVIDIA_LANES * thread_registers) * NVIDIA_UNIT_SCHEDULERS;
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "common/kernel_text.h"
 #include "compiler.h"
 #include "gpu.h"
+#include "smm/blocks/variant.h"
 #include "smm/planning/heuristic.h"
 #include "smm/planning/source.h"
 #include "smm/tuning/table_text.h"
@@ -83,15 +84,27 @@ static void the_heuristics_plans_compile(void **state) {
       {78, 78, 78, .layout = C_SMM_B_TRANSPOSED},
       {32, 32, 0, C_SMM_COMPLEX_DOUBLE, .format = C_SMM_MIXED_32, .is_deterministic = true},
       {.format = C_SMM_MIXED_64, .operation = OPERATION_ORDER},
-      {23, 5, .operation = OPERATION_TRANSPOSE},
-      {.type = C_SMM_COMPLEX_FLOAT, .operation = OPERATION_TRANSPOSE_TILES},
-      {.operation = OPERATION_FLOAT_NORMS},
       {.m = 1000, .n = 130, .k = 1}};
   const struct target target = target_for(*state);
   for (size_t i = 0; i < COUNT_OF(problems); ++i) {
     struct plan chosen[MAX_PLANS] = {plain_plan};
     if (problems[i].operation == OPERATION_MULTIPLY) heuristic_plans(&problems[i], &target, chosen);
     OK(compile_plan(*state, &problems[i], &chosen[0]));
+  }
+}
+
+static void transposes_and_norms_compile(void **state) {
+  static const struct variant variants[] = {{TRANSPOSE_IN_SHARED_MEMORY, .rows = 23, .columns = 5},
+                                            {TRANSPOSE_IN_TILES, .type = C_SMM_COMPLEX_FLOAT},
+                                            {NORMS_BY_WARPS, .norm_type = C_SMM_FLOAT},
+                                            {NORMS_BY_GROUPS, .has_wide_offsets = true}};
+  const struct target target = target_for(*state);
+  for (size_t i = 0; i < COUNT_OF(variants); ++i) {
+    struct group group;
+    c_acc_kernel_source source;
+    OK(variant_source(&variants[i], &target, &group, &source));
+    OK(compile_text(*state, source.text, source.shared_bytes));
+    free((char *)source.text);
   }
 }
 
@@ -152,6 +165,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(the_primitives_compile, argv[i]),
         cmocka_unit_test_prestate(each_family_compiles, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_compile, argv[i]),
+        cmocka_unit_test_prestate(transposes_and_norms_compile, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_fit_any_shape, argv[i]),
         cmocka_unit_test(the_embedded_table_fits_its_device),
         cmocka_unit_test_prestate(an_unknown_architecture_compiles_or_is_named, argv[i]),

@@ -11,9 +11,6 @@ smm   . multiply,blocks tuning host planning kernels base
 tune  program peers,search,tables workloads base
 '
 
-# The uses in smm that still break the rule.
-tolerated='^(blocks/\S+ multiply/kernel_table|host/host\.h blocks/|multiply/kernel\.c multiply/self_check)'
-
 # These print a line "USER USED" for each dependency in a library, with paths from its folder.
 includes_in() {
   local file name
@@ -51,7 +48,7 @@ for_each_library() {
     (cd "$SOURCE_DIR/$library" && includes_in "$library") >includes
     (cd "$SOURCE_DIR/$library" && symbols_in "$library") >symbols
     [[ -s includes && -s symbols ]] || echo "$library: found no dependencies; build it first"
-    sort -u includes symbols | grep -Ev "$tolerated" | "$1" "$order" 2>&1 | sed "s|^|$library: |"
+    sort -u includes symbols | "$1" "$order" 2>&1 | sed "s|^|$library: |"
   done <<<"$layers"
 }
 

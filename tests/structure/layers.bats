@@ -13,6 +13,7 @@ included_by() {
       for folder in "${file%/*}" "$SOURCE_DIR"{,/include,/"$1"/*}; do
         [[ -f $folder/$name ]] && break
       done
+      [[ $name != c_acc_primitives.h ]] || continue # the core offers it to every kernel
       if [[ -f $folder/$name ]]; then echo "$folder/$name"; else echo "$SOURCE_DIR/$name?"; fi
     done | sort -u | xargs -d '\n' realpath --canonicalize-missing --relative-to="$SOURCE_DIR" | sort -u
 }

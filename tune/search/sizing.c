@@ -12,7 +12,9 @@ struct extent typical_extent(const struct problem *problem, int tile) {
   return extent_of(problem->k ? problem : &entry, tile);
 }
 
-int registers_for(int warps) { return MIN(MOST_THREAD_REGISTERS, UNIT_REGISTERS / (32 * warps)); }
+int registers_for(int warps) {
+  return MIN(MOST_THREAD_REGISTERS, NVIDIA_UNIT_REGISTERS / (32 * warps));
+}
 
 struct plan fill_registers(struct plan plan, const struct problem *problem, int warps) {
   const int steps = typical_extent(problem, plan.tile).steps;

@@ -1,0 +1,21 @@
+/* An entry of a stack, as the client has written it.
+ *
+ * The host defines OFFSET, the entries' integer type, and MIXED, which is 1 if each entry has a
+ * shape of its own.
+ *
+ * A block may begin at the largest offset that the type can hold. So an offset is always added to a
+ * pointer, and never to an index within the block. Such an index fits an int, because no edge is
+ * longer than C_SMM_MAX_EDGE. */
+#ifndef SMM_KERNELS_ENTRY_H
+#define SMM_KERNELS_ENTRY_H
+
+typedef OFFSET offset;
+
+typedef struct {
+#if MIXED
+  offset m, n, k;
+#endif
+  offset a, b, c;
+} entry;
+
+#endif

@@ -1,0 +1,11 @@
+/* How a lane stores its part of a warp's ROWS by COLUMNS products, with any tile. */
+#ifndef SMM_KERNELS_TILE_SUMS_H
+#define SMM_KERNELS_TILE_SUMS_H
+
+#define SUMS (FRAGMENT_M * FRAGMENT_N / LANES)
+
+/* The lane's sums of product (i, j). The array is flat, because NVIDIA's OpenCL cannot pass a
+ * pointer to an array. */
+#define SUMS_AT(sums, i, j) ((sums) + ((i)*COLUMNS + (j)) * SUMS)
+
+#endif
