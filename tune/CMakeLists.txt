@@ -1,5 +1,5 @@
 add_executable(c_acc_program
-  base/input.c base/program.c
+  base/input.c base/program.c base/reader.c
   workloads/generate.c workloads/oracle.c workloads/recording.c workloads/source.c
   workloads/workload.c
   peers/contender.c peers/ours.c peers/peer_cublas.c peers/peer_dbcsr.c peers/peer_host.c

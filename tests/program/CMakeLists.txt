@@ -1,5 +1,6 @@
 find_package(LibLZMA QUIET)
-set(reader_sources base/input.c base/program.c workloads/recording.c workloads/workload.c)
+set(reader_sources base/input.c base/program.c base/reader.c
+  workloads/recording.c workloads/workload.c)
 list(TRANSFORM reader_sources PREPEND ${PROJECT_SOURCE_DIR}/tune/)
 add_executable(print_recording print_recording.c ${reader_sources})
 target_compile_definitions(print_recording PRIVATE $<TARGET_PROPERTY:c_acc_program,COMPILE_DEFINITIONS>)

@@ -1,72 +1,15 @@
 #include "recording.h"
 
 #include "tune/base/input.h"
+#include "tune/base/reader.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { VERSION = 1, MAX_LINE_BYTES = 1024, MAX_FIELDS = 8, MAX_ENTRIES = 100 * 1000 * 1000 };
-
-#define DIE_AT(reader, format, ...)                                                                \
-  die("%s:%ld: " format, (reader)->path, (reader)->line_number, __VA_ARGS__)
-
-struct reader {
-  const char *path;
-  FILE *file;
-  long line_number;
-  char line[MAX_LINE_BYTES];
-  char *fields[MAX_FIELDS];
-  int field_count;
-};
-
-/* Takes LF, CRLF and CR as line ends. */
-static bool read_line(struct reader *reader) {
-  size_t length = 0;
-  int letter = 0;
-  ++reader->line_number;
-  while ((letter = getc_unlocked(reader->file)) != EOF && letter != '\n' && letter != '\r') {
-    if (!letter) DIE_AT(reader, "%s", "this is not ASCII or UTF-8 text");
-    if (length == MAX_LINE_BYTES - 1) DIE_AT(reader, "the line is longer than %zu bytes", length);
-    reader->line[length++] = (char)letter;
-  }
-  reader->line[length] = '\0';
-  if (ferror(reader->file)) die("cannot read %s: %s", reader->path, strerror(errno));
-  if (letter == '\r' && (letter = getc_unlocked(reader->file)) != '\n')
-    ungetc(letter, reader->file);
-  return length || letter != EOF;
-}
-
-/* Splits the next line that holds anything but a comment. */
-static bool read_fields(struct reader *reader) {
-  static const char separators[] = " \t,;|\"", byte_order_mark[] = "\xef\xbb\xbf";
-  reader->field_count = 0;
-  while (!reader->field_count && read_line(reader)) {
-    char *text = reader->line, *rest = NULL;
-    if (strncmp(text, byte_order_mark, 3) == 0) text += 3;
-    text[strcspn(text, "#")] = '\0';
-    for (char *field = strtok_r(text, separators, &rest); field && reader->field_count < MAX_FIELDS;
-         field = strtok_r(NULL, separators, &rest))
-      reader->fields[reader->field_count++] = field;
-  }
-  return reader->field_count;
-}
-
-static int32_t read_number(const struct reader *reader, int field, const char *name, long most) {
-  const char *text = reader->fields[field];
-  char *end = NULL;
-  const long number = strtol(text, &end, 10);
-  if (*end || number < 0 || number > most)
-    DIE_AT(reader, "%s is \"%s\"; use a whole number from 0 to %ld", name, text, most);
-  return (int32_t)number;
-}
-
-static bool begins_with(const struct reader *reader, const char *word) {
-  return strcasecmp(reader->fields[0], word) == 0;
-}
+enum { VERSION = 1, MAX_ENTRIES = 100 * 1000 * 1000 };
 
 static bool is_heading(const struct reader *reader) {
   return begins_with(reader, "stack") || begins_with(reader, "flops") ||
@@ -110,12 +53,6 @@ static struct total read_total(const struct reader *reader) {
   return total;
 }
 
-static void check_version(const struct reader *reader) {
-  const int version = read_number(reader, 1, "the version", INT32_MAX);
-  if (version > VERSION)
-    DIE_AT(reader, "version %d is of a later release; this one reads up to %d", version, VERSION);
-}
-
 static struct task read_task(const struct reader *reader) {
   if (reader->field_count != 6)
     DIE_AT(reader, "expected the six numbers m n k a b c, but found %d%s", reader->field_count,
@@ -127,12 +64,6 @@ static struct task read_task(const struct reader *reader) {
   task.b = read_number(reader, 4, "b", INT32_MAX - task.n * task.k - 1);
   task.c = read_number(reader, 5, "c", INT32_MAX - task.m * task.n - 1);
   return task;
-}
-
-/* Makes room for item `count`, by doubling. The array grows with the items that are really read,
- * since the count in a damaged file could ask for any amount of memory. */
-static void *with_room(void *items, int count, size_t bytes_each) {
-  return count & (count - 1) ? items : resize(items, 2 * (size_t)count, bytes_each);
 }
 
 static struct stack read_stack(struct reader *reader, long most_entries) {
@@ -192,7 +123,7 @@ void recording_read(const char *path, struct recording *recording) {
     const bool is_title = !is_heading(&reader) && !isdigit((unsigned char)*reader.fields[0]);
     if (is_title && !recording->stack_count) continue;
     if (is_heading(&reader) && begins_with(&reader, "version")) {
-      check_version(&reader);
+      check_version(&reader, VERSION);
     } else if (begins_with(&reader, "flops")) {
       recording->totals =
           with_room(recording->totals, recording->total_count, sizeof(struct total));
