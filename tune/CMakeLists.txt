@@ -2,6 +2,9 @@ add_executable(c_acc_program
   base/input.c base/program.c base/reader.c
   workloads/generate.c workloads/oracle.c workloads/recording.c workloads/source.c
   workloads/workload.c
+  workloads/block_matrix.c workloads/liquid.c workloads/product_check.c
+  workloads/recorded_product.c
+  program/product_timing.c program/products.c
   peers/contender.c peers/ours.c peers/peer_cublas.c peers/peer_dbcsr.c peers/peer_host.c
   peers/roof.c
   search/neighbours.c search/sizing.c search/starts.c
@@ -11,7 +14,7 @@ add_executable(c_acc_program
   program/shapes.c program/trial.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
-  c_smm c_smm_planning c_acc_common c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+  c_bsm c_smm c_smm_planning c_acc_common c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
 c_acc_seal(c_acc_program)
 install(TARGETS c_acc_program)
 

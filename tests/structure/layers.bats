@@ -70,7 +70,7 @@ sources_with() {
   succeeds included_by examples
   prints_only '^(examples|include)/'
   succeeds included_by tune
-  prints_only '^(tune/|smm/|common/|include/c_(acc|smm)\.h$)'
+  prints_only '^(tune/|smm/|common/|include/c_(acc|smm|bsm)\.h$)'
 }
 
 @test "the common helpers know no library's inside" {

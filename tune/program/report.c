@@ -10,7 +10,7 @@ enum { NAME_WIDTH = 20, NUMBER_WIDTH = 10, SECONDS_BETWEEN_PROGRESS = 10 };
 
 /* A name may come from a user's path, so it is made harmless: it must not act as a control code in
  * a terminal or as a formula in a spreadsheet. */
-static void print_name(FILE *file, const char *name, bool is_csv) {
+void print_name(FILE *file, const char *name, bool is_csv) {
   const bool is_formula = is_csv && *name && strchr("=+-@", *name);
   const bool is_quoted = is_formula || (is_csv && strpbrk(name, ",;\""));
   if (is_quoted) fputs(is_formula ? "\"'" : "\"", file);

@@ -4,6 +4,8 @@
 
 #include "tune/peers/roof.h"
 
+#include <stdio.h>
+
 struct report {
   bool is_csv;
   const struct contender *contenders; /* ours is the first */
@@ -12,6 +14,9 @@ struct report {
   double log_speedups;
   int speedup_count;
 };
+
+/* Prints a workload's name as mere text, quoted if CSV needs it. */
+void print_name(FILE *file, const char *name, bool is_csv);
 
 void report_begin(struct report *report, struct ceilings ceilings);
 

@@ -1,0 +1,13 @@
+/* Checks a whole product against plain loops that share no code with the library. */
+#ifndef TUNE_PRODUCT_CHECK_H
+#define TUNE_PRODUCT_CHECK_H
+
+#include "block_matrix.h"
+
+/* Dies, naming the fault, unless the flops are those of the filter's rule, and a seeded sample of
+ * the result's block rows has the right blocks with the right values. What lies on a threshold,
+ * within rounding, may fall either way. */
+void product_check(const char *name, const struct whole_product *product,
+                   const struct block_matrix *result, uint64_t flops);
+
+#endif
