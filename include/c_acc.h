@@ -321,7 +321,8 @@ typedef struct c_acc_kernel_source {
 } c_acc_kernel_source;
 
 /* Compiles for `device`, or takes the binary from the cache in memory or on disk. Blocks for that
- * long, and holds up no other source. The strings are not needed afterwards. */
+ * long, and holds up no other source. The strings are not needed afterwards. An exit of the process
+ * waits for the call; one that starts later, on another thread, is C_ACC_ERROR_LIFECYCLE. */
 C_ACC_API c_acc_status c_acc_kernel_create(int device, const c_acc_kernel_source *source,
                                            c_acc_kernel *kernel);
 
@@ -443,6 +444,18 @@ C_ACC_API c_acc_status c_acc_host_address(int device, const void *address, void 
  * starts the count anew. It takes no reference on the target. Blocks for the stream if the copy
  * changes. Needs C_ACC_FEATURE_POINTERS. */
 C_ACC_API c_acc_status c_acc_attach(const void *member, c_acc_stream stream);
+
+enum {
+  C_ACC_ATTACH_EMPTY = 1 /* the target has no bytes, so the copy gets the host's pointer */
+};
+
+#define C_ACC_MAX_DESCRIPTOR_BYTES 1024
+
+/* Like c_acc_attach, for a pointer that is the start of a descriptor, such as that of a Fortran
+ * array. Each call copies the rest of its `bytes` to the device, and blocks for the stream. Until
+ * it is detached, copies leave the whole descriptor as it is. */
+C_ACC_API c_acc_status c_acc_attach_descriptor(const void *member, size_t bytes, unsigned flags,
+                                               c_acc_stream stream);
 
 /* Drops an attachment, if there is one, or with C_ACC_MAP_FINALIZE all. With the last, the copy
  * gets the host's value, and the call blocks for the stream. Attachments end with their mapping. */

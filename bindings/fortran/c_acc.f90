@@ -21,7 +21,7 @@ module c_acc
   use c_acc_kernels, only: c_acc_kernel_create, c_acc_kernel_destroy, c_acc_kernel_launch, &
     c_acc_argument, c_acc_value, c_acc_pointer
   use c_acc_mappings, only: c_acc_host_address, c_acc_mapping_info, c_acc_mapping_count, &
-    c_acc_mapping_query, c_acc_dump
+    c_acc_mapping_query, c_acc_dump, c_acc_attach_descriptor
   use c_acc_scopes, only: c_acc_scope_create, c_acc_scope_release, c_acc_scope_own_stream, &
     c_acc_scope_own_event, c_acc_scope_own_kernel, c_acc_scope_own_graph, c_acc_destructor, &
     c_acc_scope_put, c_acc_scope_get

@@ -121,6 +121,16 @@ contains
     call settle(raw_attach(c_loc(member), or_default(stream)), stat, errmsg)
   end subroutine
 
+  subroutine c_acc_attach_descriptor(member, bytes, flags, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: member
+    integer(c_size_t), intent(in) :: bytes
+    integer(c_int), intent(in), optional :: flags
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_attach_descriptor(member, bytes, or_zero(flags), or_default(stream)), &
+                stat, errmsg)
+  end subroutine
+
   subroutine detach_at(member, flags, stream, stat, errmsg)
     type(c_ptr), intent(in), target :: member
     integer(c_int), intent(in), optional :: flags

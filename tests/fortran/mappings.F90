@@ -19,6 +19,7 @@ contains
     RUN(a_partial_overlap_names_both_labels)
     RUN(the_table_is_listed_and_dumped)
     RUN(components_are_attached_and_detached)
+    RUN(a_reallocated_component_keeps_its_descriptor)
     RUN(a_scope_ends_what_it_owns)
   end subroutine
 
@@ -128,6 +129,69 @@ contains
     CHECK(copy_has(h, c_loc(indices(2))))
     CHECK(copy_has(h, c_loc(other)))
     call c_acc_scope_release(scope)
+  end subroutine
+
+  logical function copy_differs_in(original, word_count)
+    type(holder), intent(in), target :: original
+    integer, intent(in) :: word_count
+    integer(c_intptr_t), target :: words(storage_size(original) / storage_size(c_null_ptr))
+    integer(c_intptr_t), pointer :: originals(:)
+    call c_acc_copy_to_host(c_loc(words), c_acc_device_address(c_loc(original), c_sizeof(words)), c_sizeof(words))
+    call c_f_pointer(c_loc(original), originals, shape(words))
+    copy_differs_in = count(words /= originals) == word_count
+  end function
+
+  subroutine a_reallocated_component_keeps_its_descriptor() bind(C)
+    type(holder), target :: h
+    integer, target :: indices(5)
+    integer(c_size_t), parameter :: bytes = storage_size(h, c_size_t) / 8
+    type(c_acc_device_info) :: device
+    call c_acc_device_query(device)
+    if (iand(device%features, C_ACC_FEATURE_POINTERS) == 0) then
+      call c_acc_attach_descriptor(c_loc(h), bytes, STATUS)
+      REFUSED(C_ACC_ERROR_UNSUPPORTED, 'pointers in device memory')
+      return
+    end if
+    allocate (h%values(2, 3))
+    call c_acc_map(c_loc(h), bytes, C_ACC_MAP_IN)
+    deallocate (h%values)
+    allocate (h%values(-2:100, 4:5))
+    call c_acc_map(h%values)
+    call c_acc_attach(h%values)
+    CHECK(copy_differs_in(h, 1))
+    call c_acc_update_host(c_loc(h), bytes)
+    CHECK(all(lbound(h%values) == [-2, 4]) .and. all(ubound(h%values) == [100, 5]))
+
+    ! A pointer gets its first target, and then other bounds at the same address.
+    call c_acc_attach(h%indices)
+    call c_acc_map(indices)
+    h%indices => indices
+    call c_acc_attach(h%indices)
+    h%indices(7:) => indices(:2)
+    call c_acc_attach(h%indices)
+    CHECK(copy_differs_in(h, 2))
+    h%indices => indices(3:)
+    call c_acc_detach(h%indices, C_ACC_MAP_FINALIZE)
+    CHECK(copy_differs_in(h, 1))
+
+    ! An empty array is never mapped.
+    call c_acc_detach(h%values)
+    call c_acc_unmap(h%values)
+    deallocate (h%values)
+    allocate (h%values(0, 9))
+    call c_acc_attach(h%values)
+    CHECK(copy_differs_in(h, 0))
+
+    ! The components next to a descriptor are copied as always.
+    h%tag = 1
+    h%indices => indices(2:)
+    call c_acc_update_device(c_loc(h), bytes)
+    CHECK(copy_differs_in(h, 0))
+    call c_acc_attach_descriptor(c_loc(h), 4_c_size_t, STATUS)
+    REFUSED(C_ACC_ERROR_ARGUMENT, 'bytes is 4')
+    call c_acc_unmap(indices)
+    call c_acc_unmap(c_loc(h), bytes, C_ACC_MAP_OUT)
+    CHECK(all(shape(h%values) == [0, 9]))
   end subroutine
 
   subroutine count_destruction(object) bind(C)

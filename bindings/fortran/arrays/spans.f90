@@ -1,5 +1,6 @@
 ! The parts of the array calls that do not depend on an array's type and rank.
 module c_acc_spans
+  use c_acc_mappings
   use c_acc_memory
   implicit none
 
@@ -114,6 +115,30 @@ contains
     if (status == C_ACC_SUCCESS .and. bytes == 0) allocation = c_loc(nothing)
     call settle(status, stat, errmsg)
   end function
+
+  ! The size of a POINTER or ALLOCATABLE component. Each dimension adds the same to a descriptor.
+  integer(c_size_t) function descriptor_bytes(rank) result(bytes)
+    integer, intent(in) :: rank
+    type :: of_rank_1
+      real, pointer :: array(:)
+    end type
+    type :: of_rank_2
+      real, pointer :: array(:, :)
+    end type
+    integer, parameter :: one = storage_size(of_rank_1(null())), two = storage_size(of_rank_2(null()))
+    bytes = (one + (rank - 1) * (two - one)) / 8
+    if (rank == 0) bytes = c_sizeof(c_null_ptr) ! a scalar has no bounds, only an address
+  end function
+
+  subroutine attach_component(descriptor, rank, is_empty, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: descriptor
+    integer, intent(in) :: rank
+    logical, intent(in) :: is_empty
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call c_acc_attach_descriptor(descriptor, descriptor_bytes(rank), &
+                                 merge(C_ACC_ATTACH_EMPTY, 0, is_empty), stream, stat, errmsg)
+  end subroutine
 
   ! Called through a Fortran interface with a pointer or an allocatable, this gets the caller's own
   ! descriptor, where C would get a copy. The compilers put the address of the data first in it.
