@@ -12,7 +12,7 @@ c_acc_status trace_begin(void);
 /* Before the row's stack is enqueued. Blocks for the stream if it takes the stack. */
 c_acc_status trace_offer(const struct row *row, const struct stack *stack, c_acc_stream stream);
 
-/* Writes the file. It needs the statistics. */
+/* Adds to the file. It needs the statistics. */
 c_acc_status trace_end(void);
 
 #endif
