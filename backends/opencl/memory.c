@@ -18,12 +18,14 @@ static c_acc_status give_address(struct device *device, cl_mem buffer, size_t by
   return C_ACC_SUCCESS;
 }
 
-/* Drivers allocate at a buffer's first use. Using it here makes a lack of memory show here. */
+/* Drivers allocate at a buffer's first use. Using it here makes a lack of memory show here. A
+ * blocking write only frees its source, so without clFinish it could land on the client's data. */
 static c_acc_status place_on_device(struct device *device, cl_mem buffer, size_t bytes,
                                     void **pointer) {
   const char zero = 0;
-  const cl_int result =
+  cl_int result =
       clEnqueueWriteBuffer(device->housekeeping, buffer, CL_TRUE, 0, 1, &zero, 0, NULL, NULL);
+  if (result == CL_SUCCESS) result = clFinish(device->housekeeping);
   TRY(opencl_status(result == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : result,
                     "placing the buffer"));
   return give_address(device, buffer, bytes, pointer);
