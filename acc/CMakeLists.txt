@@ -1,7 +1,7 @@
 c_acc_add_library(c_acc acc init.c
   base/error.c base/handle.c base/log.c base/range.c base/settings.c
   runtime/command.c runtime/device.c runtime/discovery.c runtime/event.c runtime/fence.c
-  runtime/lifecycle.c runtime/plugin.c runtime/stream.c
+  runtime/exit.c runtime/lifecycle.c runtime/plugin.c runtime/stream.c
   memory/block.c memory/copy.c memory/memory.c memory/pool.c
   kernel/cache.c kernel/cache_file.c kernel/compile.c kernel/kernel.c
   graph/graph.c graph/kept_command.c graph/recording.c

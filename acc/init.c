@@ -9,6 +9,7 @@
 #include "acc/mapping/scope.h"
 #include "acc/memory/pool.h"
 #include "acc/runtime/event.h"
+#include "acc/runtime/exit.h"
 #include "acc/runtime/fence.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
@@ -29,6 +30,22 @@ static void destroy_device_state(void) {
   devices_destroy();
 }
 
+/* An exit waits for devices that are CPUs: PoCL compiles at a launch, on threads of its own. */
+static bool are_cpu_devices_idle(void) {
+  bool are_idle = true;
+  for (int i = 0; i < devices_count(); ++i) {
+    const struct device *device = device_at(i);
+    struct fence fence = {0};
+    if (device->info.kind != C_ACC_DEVICE_CPU || device->is_lost ||
+        fence_place_on_all(&fence, device) != C_ACC_SUCCESS)
+      continue;
+    fence_poll(&fence);
+    are_idle &= fence_has_passed(&fence, NULL);
+    fence_clear(&fence);
+  }
+  return are_idle;
+}
+
 static c_acc_status start(void) {
   int device_count = 0;
   TRY(error_in_call(settings_read()));
@@ -37,12 +54,15 @@ static c_acc_status start(void) {
   if (status != C_ACC_SUCCESS) {
     destroy_device_state();
     plugin_close();
+  } else if (backend.kernel_compile) {
+    exit_guard(are_cpu_devices_idle);
   }
   return status;
 }
 
 static c_acc_status stop(void) {
   const c_acc_status status = streams_synchronize(NULL);
+  exit_guard(NULL);
   map_abandon_all();
   handles_release(HANDLE_GRAPH, graph_delete);
   handles_release(HANDLE_KERNEL, kernel_unreference);

@@ -2,6 +2,7 @@
 
 #include "acc/base/handle.h"
 #include "acc/memory/memory.h"
+#include "acc/runtime/exit.h"
 #include "acc/runtime/fence.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
@@ -53,7 +54,10 @@ c_acc_status c_acc_kernel_create(int device, const c_acc_kernel_source *source,
   ours.size = sizeof ours;
   TRY(device_get(device, &value.device));
   TRY(check_source(&ours, value.device));
-  TRY(compile_and_load(value.device, &ours, &value.object));
+  TRY(exit_enter_compiler());
+  const c_acc_status compiled = compile_and_load(value.device, &ours, &value.object);
+  exit_leave_compiler();
+  TRY(compiled);
 
   struct kernel *created = malloc(sizeof *created);
   if (!created) {

@@ -1,5 +1,7 @@
 #include "lifecycle.h"
 
+#include "exit.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -25,6 +27,7 @@ static c_acc_status refuse_child(void) {
 
 c_acc_status lifecycle_enter(const char *call) {
   error_name_call(call);
+  exit_admit_call();
   if (atomic_load_explicit(&references, memory_order_acquire)) return C_ACC_SUCCESS;
   if (is_forked) return refuse_child();
   return FAIL(C_ACC_ERROR_LIFECYCLE, "the library is not initialised; call c_acc_init first");
@@ -60,6 +63,7 @@ static c_acc_status under_lock(const char *call, c_acc_status (*change)(const st
                                const struct lifecycle *steps) {
   error_name_call(call);
   if (is_forked) return refuse_child();
+  exit_release_threads(); /* the finalize of a library above joins its threads */
   pthread_mutex_lock(&lock);
   const c_acc_status status = change(steps);
   pthread_mutex_unlock(&lock);

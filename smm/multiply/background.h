@@ -8,7 +8,8 @@
  * whoever builds it next gets the error. */
 void background_build(struct row *row);
 
-/* Drops the queue, and waits for the build in progress. */
+/* Drops the queue, and waits for the build in progress. No other thread may queue a row meanwhile.
+ * An exit does not need this: the core keeps all threads out of the compiler then. */
 void background_stop(void);
 
 #endif

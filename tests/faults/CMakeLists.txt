@@ -2,7 +2,7 @@ add_library(test_scene STATIC scene.c)
 target_link_libraries(test_scene PUBLIC test_support)
 add_library(test_heap OBJECT heap.c)
 
-foreach(name cache devices each_failure limits process settings steady)
+foreach(name cache devices each_failure exits limits process settings steady)
   add_executable(faults_${name} ${name}.c)
   target_link_libraries(faults_${name} PRIVATE test_scene)
 endforeach()
@@ -24,6 +24,38 @@ foreach(name process steady)
   c_acc_add_test(faults.${name}.gfx90a ENVIRONMENT C_ACC_TEST_ARCHITECTURE=gfx90a
                  COMMAND faults_${name} test)
 endforeach()
+
+c_acc_add_test(faults.exits.host COMMAND faults_exits host 8 threads_multiply)
+if(cuda IN_LIST C_ACC_BACKENDS)
+  set(sources host/host.c host/machine.c gpu/compiler.c cuda/rtc.c cuda/signature.c)
+  set(backends ${PROJECT_SOURCE_DIR}/backends)
+  list(TRANSFORM sources PREPEND ${backends}/)
+  c_acc_add_plugin(nvrtc nvrtc_plugin.c ${sources})
+  set_source_files_properties(${backends}/host/host.c PROPERTIES
+    COMPILE_DEFINITIONS c_acc_backend_entry=host_backend_entry)
+  c_acc_embed(c_acc_backend_nvrtc ${backends}/gpu/prelude.h)
+  target_include_directories(c_acc_backend_nvrtc PRIVATE ${backends}/gpu ${backends}/cuda)
+  target_link_libraries(c_acc_backend_nvrtc PRIVATE CUDA::nvrtc ${CMAKE_DL_LIBS})
+  c_acc_add_test(faults.exits.nvrtc COMMAND faults_exits nvrtc 2)
+  c_acc_add_test(faults.exits.cuda COMMAND faults_exits cuda 2)
+endif()
+if(hip IN_LIST C_ACC_BACKENDS)
+  c_acc_add_test(faults.exits.hip COMMAND faults_exits hip 2)
+endif()
+
+if(opencl IN_LIST C_ACC_BACKENDS)
+  c_acc_add_test(faults.exits.opencl COMMAND faults_exits opencl 2 threads_multiply)
+
+  add_library(late_writes MODULE late_writes.c)
+  target_include_directories(late_writes SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(late_writes PRIVATE ${CMAKE_DL_LIBS})
+  add_executable(faults_fresh_memory fresh_memory.c)
+  target_link_libraries(faults_fresh_memory PRIVATE test_support)
+  # AddressSanitizer refuses a preloaded library unless it is told not to check.
+  c_acc_add_test(faults.fresh_memory COMMAND sh -c
+    "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$0 exec \"$1\" opencl"
+    $<TARGET_FILE:late_writes> $<TARGET_FILE:faults_fresh_memory>)
+endif()
 
 # Not a test, since it measures: see docs/install.md.
 add_executable(soak soak.c)
