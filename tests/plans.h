@@ -1,9 +1,13 @@
 /* Plans that together reach every kernel family, tile, copy and branch, each with a shape that
- * suits it. A device runs those that it has the hardware for. */
+ * suits it. A device must run all that it has the hardware for, and refuse the others. */
 #ifndef TESTS_PLANS_H
 #define TESTS_PLANS_H
 
 #include "c_smm.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const struct planned {
   int m, n, k;
@@ -64,5 +68,22 @@ static const struct planned {
     {23, 21, 19, 2, 1, 0, "staged tile=mma rows=3 columns=2 depth=3 warps_n=2 copy=bulk share=7"},
     {19, 21, 7, 1, 1, 0, "direct tile=mfma rows=2 columns=2 depth=2 share=7"},
 };
+
+/* Whether the device has what the plan needs. This follows the manual and shares no code with the
+ * library, so that a library that refuses too much is found out. */
+static inline bool device_suits(const c_acc_device_info *device, const char *plan) {
+  const char *architecture = device->architecture;
+  const long capability = strncmp(architecture, "sm_", 3) ? 0 : strtol(architecture + 3, NULL, 10);
+  const bool is_for_host =
+      !strcmp(plan, "loops") || !strcmp(plan, "libxsmm") || !strcmp(plan, "avx512");
+  if (is_for_host != (device->language == C_ACC_LANGUAGE_HOST)) return false;
+  if (strstr(plan, "copy=bulk") || strstr(plan, "prefetch=1"))
+    return device->language == C_ACC_LANGUAGE_CUDA && capability >= 90;
+  if (strstr(plan, "tile=mma")) return capability >= 80;
+  if (strstr(plan, "tile=mfma"))
+    return device->language == C_ACC_LANGUAGE_HIP &&
+           (!strncmp(architecture, "gfx90a", 6) || !strncmp(architecture, "gfx942", 6));
+  return true;
+}
 
 #endif

@@ -3,21 +3,41 @@
 #include "../sample.h"
 #include "suite.h"
 
+enum verdict { MUST_RUN, MUST_BE_REFUSED, MAY_RUN };
+
+static enum verdict verdict_on(const struct planned *planned) {
+  const c_acc_device_info device = selected_device();
+  const uint64_t for_double = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE;
+  if (!device_suits(&device, planned->plan)) return MUST_BE_REFUSED;
+  if (device.language != C_ACC_LANGUAGE_HOST && !type_is_single(planned->type) &&
+      (device.features & for_double) != for_double)
+    return MUST_BE_REFUSED;
+#ifndef HAVE_LIBXSMM
+  if (strcmp(planned->plan, "libxsmm") == 0) return MUST_BE_REFUSED;
+#endif
+#ifdef __x86_64__
+  const bool lacks_avx512 = !__builtin_cpu_supports("avx512f");
+#else
+  const bool lacks_avx512 = true;
+  if (strcmp(planned->plan, "libxsmm") == 0) return MAY_RUN; /* it depends on libxsmm's version */
+#endif
+  return lacks_avx512 && strcmp(planned->plan, "avx512") == 0 ? MUST_BE_REFUSED : MUST_RUN;
+}
+
 TEST(each_family_matches) {
-  int count = 0;
   for (const struct planned *at = plans; at < plans + COUNT_OF(plans); ++at) {
     const c_smm_stack stack = {sizeof stack,         .m = at->m,       .n = at->n,
                                .k = at->k,           .type = at->type, .layout = at->layout,
                                .format = at->format, .plan = at->plan};
     const c_acc_status status = c_smm_prepare(&stack, C_ACC_SELECTED, NULL);
-    if (status == C_ACC_ERROR_UNSUPPORTED && !strstr(c_acc_error_message(), "differs")) continue;
-    OK(status);
+    const enum verdict verdict = verdict_on(at);
+    if (status == C_ACC_ERROR_UNSUPPORTED && verdict != MUST_RUN) continue;
     print_message("%s\n", at->plan);
+    OK(status);
+    if (verdict == MUST_BE_REFUSED) fail_msg("the device should have refused this plan");
     check_recipe((struct recipe){at->m, at->n, at->k, 19, at->type, at->layout, at->format,
                                  .alpha = -2 + I, .plan = at->plan});
-    ++count;
   }
-  assert_true(count >= 2);
 }
 
 TEST(the_reported_plan_can_be_given_back) {

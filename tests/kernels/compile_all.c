@@ -17,17 +17,21 @@ extern const char embedded_prelude_h[], embedded_h100_csv[], embedded_c_acc_prim
 
 const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), c_acc_error_set};
 
-static struct target target_for(const char *architecture) {
+static c_acc_device_info device_of(const char *architecture) {
   const bool is_amd = strncmp(architecture, "gfx", 3) == 0;
-  return target_of(
-      &(c_acc_device_info){.architecture = architecture,
-                           .kind = C_ACC_DEVICE_GPU,
-                           .language = is_amd ? C_ACC_LANGUAGE_HIP : C_ACC_LANGUAGE_CUDA,
-                           .features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE,
-                           .shared_bytes = is_amd ? 64 << 10 : 163 << 10,
-                           .compute_units = 100,
-                           .warp_threads = is_amd ? 64 : 32,
-                           .group_threads = 1024});
+  return (c_acc_device_info){.architecture = architecture,
+                             .kind = C_ACC_DEVICE_GPU,
+                             .language = is_amd ? C_ACC_LANGUAGE_HIP : C_ACC_LANGUAGE_CUDA,
+                             .features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE,
+                             .shared_bytes = is_amd ? 64 << 10 : 163 << 10,
+                             .compute_units = 100,
+                             .warp_threads = is_amd ? 64 : 32,
+                             .group_threads = 1024};
+}
+
+static struct target target_for(const char *architecture) {
+  const c_acc_device_info device = device_of(architecture);
+  return target_of(&device);
 }
 
 static c_acc_status compile_text(const char *architecture, const char *body, size_t shared_bytes) {
@@ -64,16 +68,14 @@ static void the_primitives_compile(void **state) {
 }
 
 static void each_family_compiles(void **state) {
-  const struct target target = target_for(*state);
+  const c_acc_device_info device = device_of(*state);
   for (const struct planned *at = plans; at < plans + COUNT_OF(plans); ++at) {
     struct plan plan;
     OK(plan_parse(at->plan, &plan));
-    const bool suits = plan.family <= FAMILY_MIXED && (plan.tile != TILE_MMA || target.has_mma) &&
-                       (plan.tile != TILE_MFMA || target.has_mfma) &&
-                       ((plan.copy != COPY_BULK && !plan.prefetch) || target.has_bulk_copy);
     const struct problem problem = {at->m,    at->n,      at->k,
                                     at->type, at->layout, .format = at->format};
-    assert_int_equal(compile_plan(*state, &problem, &plan) == C_ACC_SUCCESS, suits);
+    assert_int_equal(compile_plan(*state, &problem, &plan) == C_ACC_SUCCESS,
+                     device_suits(&device, at->plan));
   }
 }
 
