@@ -22,7 +22,7 @@ extract() {
       succeeds "${c[@]}" "$block" "${libraries[@]}" -o "$block.program"
       succeeds "./$block.program"
     elif grep -q '^C_ACC_KERNEL' "$block"; then
-      succeeds c++ -std=c++17 -fsyntax-only -DC_ACC_SHARED_BYTES=1 \
+      succeeds c++ -std=c++17 -fsyntax-only -DC_ACC_SHARED_BYTES=1 -I "$SOURCE_DIR/acc/kernel" \
         -include "$SOURCE_DIR/tests/plugin/emulation.hpp" -xc++ "$block"
     else
       succeeds "${c[@]}" -fsyntax-only -include c_smm.h -include c_acc_backend.h "$block"
