@@ -47,4 +47,8 @@
 #define MFMA_LANES 64
 #define MFMA_IS_ON "gfx90a", "gfx942"
 
+/* HIP counts the threads of a launch in 32 bits. This leaves room for a partly filled last group,
+ * and lets a kernel count its groups and warps in an int. */
+#define MAX_LAUNCHED_THREADS (1 << 30)
+
 #endif

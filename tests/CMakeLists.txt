@@ -58,7 +58,7 @@ target_link_libraries(probe_backend PRIVATE test_support)
 file(GLOB groups CONFIGURE_DEPENDS conformance/*.c)
 add_executable(conformance ${groups})
 c_acc_embed(conformance conformance/portable.cl conformance/primitives.cl)
-target_link_libraries(conformance PRIVATE test_support c_acc_dbcsr c_acc_openmp)
+target_link_libraries(conformance PRIVATE test_support c_acc_dbcsr c_acc_openmp c_acc_libxsmm)
 
 foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
   # PoCL then offers two devices.
@@ -70,6 +70,8 @@ foreach(backend IN LISTS C_ACC_BACKENDS)
   c_acc_add_test(large.${backend} COMMAND conformance ${backend} large)
   set_tests_properties(large.${backend} PROPERTIES RESOURCE_LOCK gibibytes_of_memory)
 endforeach()
+c_acc_add_test(large.sm_90 ENVIRONMENT C_ACC_TEST_ARCHITECTURE=sm_90 C_ACC_TEST_DEVICE_MIB=20000
+               COMMAND conformance test large:*element*)
 
 # AMD's matrix cores and NVIDIA's tensor cores, emulated.
 foreach(architecture gfx90a sm_80 sm_90)

@@ -2,6 +2,7 @@
 #ifndef SMM_BLOCK_KERNEL_H
 #define SMM_BLOCK_KERNEL_H
 
+#include "common/arithmetic.h"
 #include "variant.h"
 
 #include <pthread.h>
@@ -25,6 +26,11 @@ c_acc_status block_kernel_find(int device, const struct variant *variant,
 /* Finds the kernel, and builds it if need be. That holds up no other kernel. */
 c_acc_status block_kernel_get(int device, const struct variant *variant,
                               struct block_kernel **kernel);
+
+/* The most blocks for one launch, if each takes `groups` groups, or shares one with others. */
+static inline int block_kernel_batch(const struct block_kernel *kernel, int groups) {
+  return MAX_LAUNCHED_THREADS / DIVIDE_UP(kernel->group.threads, kernel->group.blocks) / groups;
+}
 
 /* No other thread may use a kernel meanwhile. */
 c_acc_status block_kernels_clear(void);

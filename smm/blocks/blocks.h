@@ -4,8 +4,6 @@
 
 #include "common/type.h"
 
-enum { MAX_LAUNCHED_BLOCKS = 1 << 30 /* so that the kernels can count them in an int */ };
-
 struct blocks {
   int device;
   c_smm_blocks given;

@@ -12,8 +12,9 @@ static c_acc_status launch(const struct block_kernel *kernel, const struct block
                            void *results, size_t result_bytes, c_acc_stream stream) {
   const c_smm_blocks *given = &blocks->given;
   const int index_base = (int)given->index_base;
-  for (int64_t done = 0; done < given->count; done += MAX_LAUNCHED_BLOCKS) {
-    const int count = (int)MIN(MAX_LAUNCHED_BLOCKS, given->count - done);
+  const int batch = block_kernel_batch(kernel, 1);
+  for (int64_t done = 0; done < given->count; done += batch) {
+    const int count = (int)MIN(batch, given->count - done);
     const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->group.blocks)},
                              {(uint32_t)kernel->group.threads}};
     const c_acc_argument arguments[] = {{blocks_indices_from(blocks, given->offsets, done), 0},

@@ -18,8 +18,9 @@ static size_t block_bytes(const struct blocks *blocks) {
 static c_acc_status in_shared_memory(const struct block_kernel *kernel, const struct blocks *blocks,
                                      c_acc_stream stream) {
   const int index_base = (int)blocks->given.index_base;
-  for (int64_t done = 0; done < blocks->given.count; done += MAX_LAUNCHED_BLOCKS) {
-    const int count = (int)MIN(MAX_LAUNCHED_BLOCKS, blocks->given.count - done);
+  const int batch = block_kernel_batch(kernel, 1);
+  for (int64_t done = 0; done < blocks->given.count; done += batch) {
+    const int count = (int)MIN(batch, blocks->given.count - done);
     const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(count, kernel->group.blocks)},
                              {(uint32_t)kernel->group.threads}};
     const c_acc_argument arguments[] = {
@@ -63,7 +64,7 @@ static c_acc_status in_tiles(const struct block_kernel *kernel, const struct blo
 static c_acc_status for_any_shape(const struct block_kernel *kernel, const struct blocks *blocks,
                                   c_acc_stream stream) {
   if (kernel && blocks->given.rows == blocks->given.columns)
-    return in_tiles(kernel, blocks, NULL, MAX_LAUNCHED_BLOCKS / count_tiles(&blocks->given),
+    return in_tiles(kernel, blocks, NULL, block_kernel_batch(kernel, count_tiles(&blocks->given)),
                     stream);
   const int64_t batch =
       MIN(blocks->given.count, (int64_t)DIVIDE_UP(SCRATCH_BYTES, block_bytes(blocks)));

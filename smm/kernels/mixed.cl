@@ -49,8 +49,8 @@ C_ACC_FUNCTION void sum_tile(sums *piece, C_ACC_GLOBAL const element *a,
     NO_UNROLL
     for (int k = 0; k < size.k; k += PANEL) {
       fragments panel[DEPTH];
-      load_guarded(panel, a + (run[at].a + (my_row + (k + depth) * m)),
-                   b + (run[at].b + B_INDEX(k + depth, my_column, n, size.k)), size,
+      load_guarded(panel, a + run[at].a + (my_row + (k + depth) * m),
+                   b + run[at].b + B_INDEX(k + depth, my_column, n, size.k), size,
                    size.k - k - depth);
       multiply_panel(piece, panel, size.k - k, m - row, n - column);
     }
@@ -101,7 +101,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
           sum_tile(&piece, a, b, run, length, row, column, lane);
           const view wanted = {
               {0, MIN(m - row, WARP_M), 0, 0}, {0, MIN(n - column, WARP_N), 0, 0}, m};
-          sums_flush(&piece, alpha, c + (run->c + (row + column * m)), wanted, lane,
+          sums_flush(&piece, alpha, c + run->c + (row + column * m), wanted, lane,
                      shared + WINDOW_ELEMENTS + warp * GATHER_ELEMENTS);
         }
       }

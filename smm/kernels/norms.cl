@@ -19,7 +19,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, 1)
   const int first = c_acc_group_index(0) * (THREADS / TEAM),
             block = MIN(first + thread / TEAM, count - 1);
   c_acc_await_previous();
-  data += offsets[block] - index_base + member;
+  data = data + offsets[block] + (member - index_base);
 
   SUM sum = 0;
   NO_UNROLL

@@ -4,10 +4,7 @@
 #include "common/status.h"
 #include "overlap.h"
 
-enum {
-  MAX_LAUNCHED_TILES = 1 << 30, /* so that the kernels can count entries and warps in an int */
-  MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS
-};
+enum { MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS };
 
 /* The kernels' argument that says how the stack is cut into shares. It must match the struct in
  * kernels/share.h. */
@@ -85,7 +82,9 @@ static c_acc_status sort(const struct kernel *order, const struct stack *stack, 
 
 static c_acc_status launch_pieces(const struct kernel *kernel, const struct kernel *order,
                                   const struct stack *stack, void *scratch, c_acc_stream stream) {
-  int64_t most = MAX_LAUNCHED_TILES / teams_per_share(kernel, stack);
+  /* At worst, each entry is a share of its own. */
+  const int team_threads = kernel->geometry.threads / kernel->geometry.teams;
+  int64_t most = MAX(1, MAX_LAUNCHED_THREADS / team_threads / teams_per_share(kernel, stack));
   if (order) most = MIN(most, MAX_SORTED_ENTRIES);
   for (int64_t done = 0; done < stack->count; done += most) {
     const char *entries =

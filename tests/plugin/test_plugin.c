@@ -22,6 +22,10 @@ static long number_from(const char *variable, long otherwise) {
   return text ? strtol(text, NULL, 10) : otherwise;
 }
 
+static uint64_t device_bytes(void) {
+  return (uint64_t)number_from("C_ACC_TEST_DEVICE_MIB", TEST_DEVICE_BYTES >> 20) << 20;
+}
+
 static c_acc_status created(void *object, void **result) {
   if (!object) return FAIL_NO_HOST_MEMORY();
   ++controls.live_objects;
@@ -61,7 +65,7 @@ static c_acc_status device_query(int device, c_acc_device_info *info) {
   info->features = (uint64_t)number_from("C_ACC_TEST_FEATURES", C_ACC_FEATURE_DOUBLE |
                                                                     C_ACC_FEATURE_ATOMIC_DOUBLE |
                                                                     C_ACC_FEATURE_POINTERS);
-  info->memory_bytes = TEST_DEVICE_BYTES;
+  info->memory_bytes = device_bytes();
   info->shared_bytes = 64 << 10;
   info->compute_units = 1;
   info->warp_threads = posed_warp_threads();
@@ -82,7 +86,7 @@ static void device_close(int device) {
 
 static c_acc_status device_memory(int device, uint64_t *available_bytes) {
   MAY_FAIL();
-  *available_bytes = TEST_DEVICE_BYTES - used_bytes[device][C_ACC_MEMORY_DEVICE];
+  *available_bytes = device_bytes() - used_bytes[device][C_ACC_MEMORY_DEVICE];
   return C_ACC_SUCCESS;
 }
 
@@ -191,7 +195,7 @@ static c_acc_status event_elapsed(void *start, void *stop, double *seconds) {
 static c_acc_status memory_allocate(int device, c_acc_memory_kind kind, size_t bytes,
                                     void **pointer) {
   MAY_FAIL();
-  if (bytes + used_bytes[device][kind] > TEST_DEVICE_BYTES)
+  if (bytes + used_bytes[device][kind] > device_bytes())
     return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the test device is full");
   void *memory = NULL;
   if (posix_memalign(&memory, HEADER_BYTES, HEADER_BYTES + bytes) != 0)
@@ -199,7 +203,9 @@ static c_acc_status memory_allocate(int device, c_acc_memory_kind kind, size_t b
   *(size_t *)memory = bytes;
   used_bytes[device][kind] += bytes;
   ++controls.allocations;
-  return created(memset((char *)memory + HEADER_BYTES, TEST_POISON, bytes), pointer);
+  /* A huge allocation stays untouched, so that the system need not provide it. */
+  const size_t poisoned = bytes <= TEST_DEVICE_BYTES ? bytes : 0;
+  return created(memset((char *)memory + HEADER_BYTES, TEST_POISON, poisoned), pointer);
 }
 
 static void memory_free(int device, c_acc_memory_kind kind, void *pointer) {

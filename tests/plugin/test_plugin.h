@@ -1,7 +1,8 @@
 /* A backend for tests. It defers all work, poisons memory, has several devices, fails on request,
  * and runs kernels by compiling them for the host. With C_ACC_TEST_ARCHITECTURE, such as gfx90a or
  * sm_90, it poses as that GPU under HIP, with its warps and matrix instructions; else c_smm takes
- * it for a host. With C_ACC_TEST_GRAPHS, it has graphs of its own. */
+ * it for a host. With C_ACC_TEST_GRAPHS, it has graphs of its own. C_ACC_TEST_DEVICE_MIB sets the
+ * size of its memory. */
 #ifndef TESTS_PLUGIN_H
 #define TESTS_PLUGIN_H
 
