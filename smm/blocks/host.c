@@ -1,15 +1,12 @@
 #include "host.h"
 
 #include "common/arithmetic.h"
-#include "smm/host/threads.h"
+#include "common/host/dense.h"
+#include "common/host/threads.h"
 
 #include <string.h>
 
-enum {
-  MIN_SHARE_BYTES = 256 << 10,
-  TYPICAL_BLOCK_BYTES = 4096,
-  STRIP = 16 /* rows that stay in L1 */
-};
+enum { MIN_SHARE_BYTES = 256 << 10, TYPICAL_BLOCK_BYTES = 4096 };
 
 struct job {
   struct blocks blocks;
@@ -22,13 +19,6 @@ static char *block_at(const struct blocks *blocks, int64_t index) {
   const int64_t offset =
       blocks_index_at(blocks, blocks->given.offsets, index) - blocks->given.index_base;
   return (char *)blocks->given.data + (size_t)offset * blocks->element_bytes;
-}
-
-static inline void transpose_into(char *to, const char *from, size_t m, size_t n, size_t element) {
-  for (size_t strip = 0; strip < m; strip += STRIP)
-    for (size_t j = 0; j < n; ++j)
-      for (size_t i = strip; i < MIN(m, strip + STRIP); ++i)
-        memcpy(to + (j + i * n) * element, from + (i + j * m) * element, element);
 }
 
 static void run_transpose(void *data) {
@@ -45,12 +35,7 @@ static void run_transpose(void *data) {
     for (int64_t i = count * slot / threads; i < count * (slot + 1) / threads; ++i) {
       char *block = block_at(blocks, i);
       memcpy(copy, block, bytes);
-      if (blocks->element_bytes == 8) /* with a constant size, each copy is one move */
-        transpose_into(block, copy, m, n, 8);
-      else if (blocks->element_bytes == 4)
-        transpose_into(block, copy, m, n, 4);
-      else
-        transpose_into(block, copy, m, n, 16);
+      dense_transpose(block, copy, m, n, blocks->element_bytes);
     }
   }
   threads_leave();

@@ -32,8 +32,4 @@ bool microkernel_use_loops(struct microkernel *microkernel);
 bool microkernel_use_libxsmm(struct microkernel *microkernel);
 bool microkernel_use_avx512(struct microkernel *microkernel);
 
-/* sums += factor * values, for `count` elements. */
-void add_multiple(c_smm_type type, void *restrict sums, const void *factor,
-                  const void *restrict values, size_t count);
-
 #endif

@@ -1,9 +1,10 @@
 #include "block_lock.h"
 #include "common/arithmetic.h"
+#include "common/host/dense.h"
+#include "common/host/threads.h"
 #include "common/status.h"
 #include "host.h"
 #include "microkernel.h"
-#include "threads.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -86,10 +87,10 @@ static void add_through_tile(const struct job *job, const struct microkernel *mi
 
   struct block_lock *lock = block_lock_move(NULL, block);
   for (size_t j = columns.skip; j < n; ++j)
-    add_multiple(problem->type,
-                 block + (rows.origin + rows.skip + (columns.origin + j) * (size_t)problem->m) *
-                             element,
-                 &job->stack.alpha, sums + (rows.skip + j * m) * element, m - rows.skip);
+    dense_add_multiple(
+        problem->type,
+        block + (rows.origin + rows.skip + (columns.origin + j) * (size_t)problem->m) * element,
+        &job->stack.alpha, sums + (rows.skip + j * m) * element, m - rows.skip);
   block_lock_release(lock);
 }
 
