@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* The client's blocks. A key is row * block columns + column, and a value is the block's offset. */
+/* The client's blocks. A key is made of the row and the column, and a value is the block's offset.
+ */
 struct given {
   const struct matrix *matrix;
   const c_bsm_input *input;
@@ -15,8 +16,9 @@ struct given {
 };
 
 static int64_t elements_of(const struct matrix *matrix, uint64_t key) {
-  const uint64_t width = (uint64_t)matrix->columns.count;
-  return (int64_t)matrix->rows.sizes[key / width] * matrix->columns.sizes[key % width];
+  const int bits = bits_for(matrix->columns.count);
+  return (int64_t)matrix->rows.sizes[key_major(key, bits)] *
+         matrix->columns.sizes[key_minor(key, bits)];
 }
 
 static c_acc_status check_row_starts(const struct team *team, const struct given *given) {
@@ -52,7 +54,7 @@ static c_acc_status read_indices(const struct team *team, const struct given *gi
     if (!input->row_starts) blocks[at].value = input->rows[at];
     const int64_t row = blocks[at].value - base, column = input->columns[at] - base;
     if (row < 0 || row >= height || column < 0 || column >= width) bad = MIN(bad, at);
-    blocks[at].key = (uint64_t)(row * width + column);
+    blocks[at].key = key_of((int32_t)row, (int32_t)column, bits_for((int32_t)width));
   }
   if (bad >= count) return C_ACC_SUCCESS;
   return refuse_block(given->matrix, input, bad, blocks[bad].value, input->columns[bad], 0);
@@ -84,14 +86,6 @@ static c_acc_status read_offsets(const struct team *team, const struct given *gi
                       input->offsets ? input->offsets[bad] : sums[bad] + base);
 }
 
-static bool keys_ascend(const struct team *team, const struct keyed *blocks, int64_t count) {
-  bool ascend = true;
-  (void)team;
-#pragma omp parallel for reduction(&& : ascend) num_threads(team_for(team, count))
-  for (int64_t at = 1; at < count; ++at) ascend = ascend && blocks[at - 1].key < blocks[at].key;
-  return ascend;
-}
-
 /* Stores the sum of the run of equal keys that begins at `first`. */
 static void sum_run(const struct given *given, int64_t first, char *sum) {
   const c_smm_type type = given->matrix->type;
@@ -112,29 +106,23 @@ static c_acc_status store(const struct team *team, const struct given *given, in
                           struct storage *storage) {
   const struct matrix *matrix = given->matrix;
   const struct keyed *blocks = given->blocks;
-  const int64_t count = given->input->count, height = matrix->rows.count;
-  const uint64_t width = (uint64_t)matrix->columns.count;
-  const int element_bytes = type_bytes(matrix->type);
+  const int64_t count = given->input->count;
+  const int bits = bits_for(matrix->columns.count), element_bytes = type_bytes(matrix->type);
   int64_t *places = NULL;
   TRY(ALLOCATE(team->call, places, count + 1));
+  storage->blocks = team_number_keys(team, blocks, count, places);
 #pragma omp parallel for num_threads(team_for(team, count))
-  for (int64_t at = 0; at < count; ++at) {
-    places[at] = !at || blocks[at].key != blocks[at - 1].key;
-    offsets[at] = places[at] * elements_of(matrix, blocks[at].key);
-  }
-  storage->blocks = team_scan(team, places, count);
+  for (int64_t at = 0; at < count; ++at)
+    offsets[at] = (places[at + 1] - places[at]) * elements_of(matrix, blocks[at].key);
   storage->elements = team_scan(team, offsets, count);
   TRY(storage_allocate(team->call, matrix->rows.count, matrix->type, storage));
 
-  team_find_starts(team, blocks, count, width, height, storage->row_starts);
-#pragma omp parallel for num_threads(team_for(team, height))
-  for (int64_t row = 0; row <= height; ++row)
-    storage->row_starts[row] = places[storage->row_starts[row]];
+  team_find_starts(team, blocks, count, bits, places, matrix->rows.count, storage->row_starts);
 #pragma omp parallel for num_threads(team_for(team, count + storage->elements))
   for (int64_t at = 0; at < count; ++at) {
     if (places[at] == places[at + 1]) continue;
-    storage->rows[places[at]] = (int32_t)(blocks[at].key / width);
-    storage->columns[places[at]] = (int32_t)(blocks[at].key % width);
+    storage->rows[places[at]] = key_major(blocks[at].key, bits);
+    storage->columns[places[at]] = key_minor(blocks[at].key, bits);
     storage->offsets[places[at]] = offsets[at];
     if (given->input->values)
       sum_run(given, at, (char *)storage->values + offsets[at] * element_bytes);
@@ -152,9 +140,8 @@ static c_acc_status set(const struct team *team, const struct matrix *matrix,
   TRY(ALLOCATE(team->call, sums, input->count + 1));
   TRY(read_indices(team, &given));
   if (input->values) TRY(read_offsets(team, &given, sums));
-  if (!keys_ascend(team, given.blocks, input->count))
-    TRY(team_sort(team, &given.blocks, input->count,
-                  (uint64_t)matrix->rows.count * (uint64_t)matrix->columns.count));
+  TRY(team_sort(team, &given.blocks, input->count,
+                bits_for(matrix->rows.count) + bits_for(matrix->columns.count)));
   return store(team, &given, sums, storage);
 }
 

@@ -1,167 +1,128 @@
-/* A product by plain loops, one block row at a time. */
+/* The steps of a product, which job.h describes. */
 #include "common/arithmetic.h"
 #include "common/status.h"
 #include "host.h"
-#include "team.h"
+#include "workers.h"
 
-#include <complex.h>
 #include <math.h>
-#include <string.h>
 
-/* An operand's blocks by the rows of op(X). */
-struct listed {
-  struct keyed *blocks;
-  int64_t *starts;
-  long double *norms;
+enum {
+  TILE_BYTES = 512 << 10, /* of sums: half of a small L2 cache */
+  SMALLEST_EDGE = 64,
+  ENOUGH_TILES = 256,
+  LONG_RATIO = 16 /* of k to m and n, from which the threads rather share each tile's k */
 };
 
-static double complex element(c_smm_type type, const void *values, int64_t at) {
-  if (type_parts(type) == 1) return real_at(type, values, (size_t)at);
-  return CMPLX(real_at(type, values, 2 * (size_t)at), real_at(type, values, 2 * (size_t)at + 1));
+/* Large tiles load the fewest operands, but a small result needs small ones to occupy all threads.
+ */
+static int choose_edge(const struct product *product) {
+  const int64_t m = product->c->rows.total, n = product->c->columns.total;
+  int edge =
+      (int)sqrt((double)TILE_BYTES / (type_bytes(product->type) * type_parts(product->type)));
+  if (product->b.rows->total >= LONG_RATIO * MAX(m, n)) return edge;
+  while (edge >= SMALLEST_EDGE + 32 && (double)m * (double)n < (double)ENOUGH_TILES * edge * edge)
+    edge -= 32;
+  return edge;
 }
 
-static double complex times(c_smm_type type, double complex x, double complex y) {
-  if (type_parts(type) == 1) return creal(x) * creal(y);
-  return CMPLX(creal(x) * creal(y) - cimag(x) * cimag(y),
-               creal(x) * cimag(y) + cimag(x) * creal(y));
-}
-
-static long double square(double complex x) {
-  return (long double)creal(x) * creal(x) + (long double)cimag(x) * cimag(x);
-}
-
-static c_acc_status list(const struct team *team, const struct operand *x, struct listed *listed) {
-  const struct storage *s = &x->matrix->storage;
-  TRY(ALLOCATE(team->call, listed->blocks, s->blocks));
-  TRY(ALLOCATE(team->call, listed->norms, s->blocks));
-  TRY(ALLOCATE(team->call, listed->starts, x->rows->count + 1));
-  for (int64_t at = 0; at < s->blocks; ++at) {
-    listed->blocks[at] =
-        (struct keyed){(uint64_t)(x->is_transposed ? s->columns : s->rows)[at], at};
-    long double sum = 0;
-    for (int64_t e = s->offsets[at]; e < (at + 1 < s->blocks ? s->offsets[at + 1] : s->elements);
-         ++e)
-      sum += square(element(x->matrix->type, s->values, e));
-    listed->norms[at] = isnan(sum) ? INFINITY : sqrtl(sum);
+/* Where nothing is dropped, the pattern alone shows that a result cannot fit, before any memory is
+ * touched. The count stops once that is clear. */
+static c_acc_status check_size(const struct workers *workers, struct totals *known) {
+  const struct job *job = workers->job;
+  const struct schedule *schedule = workers->schedule;
+  struct call *call = workers->team->call;
+  const c_smm_type type = job->product->type;
+  const double room = (double)call->info.memory_bytes / 2; /* it is staged, and then stored */
+  if (product_drops(job->product) ||
+      storage_bytes(schedule->most_blocks, schedule->most_elements, type) <= room)
+    return C_ACC_SUCCESS;
+  struct batch batch = {0};
+  while (batch.end_group < job->rows.count) {
+    TRY(batch_advance(workers->team, job, schedule, &batch));
+    workers_count(workers, &batch, known);
+    if (storage_bytes((double)known->blocks, (double)known->elements, type) > room)
+      return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "that is more than half of the host's memory");
   }
-  TRY(team_sort(team, &listed->blocks, s->blocks, (uint64_t)x->rows->count));
-  team_find_starts(team, listed->blocks, s->blocks, 1, x->rows->count, listed->starts);
-  return C_ACC_SUCCESS;
+  return call_free(call, batch.items);
 }
 
-static int32_t column_of(const struct operand *x, int64_t at) {
-  return (x->is_transposed ? x->matrix->storage.rows : x->matrix->storage.columns)[at];
+static c_acc_status compute_batches(struct workers *workers, struct outcome *outcome) {
+  const struct job *job = workers->job;
+  struct call *call = workers->team->call;
+  struct batch batch = {0};
+  while (batch.end_group < job->rows.count) {
+    TRY(batch_advance(workers->team, job, workers->schedule, &batch));
+    TRY(product_end_phase(call, job->product, outcome, &outcome->report.pattern_seconds));
+    TRY(workers_compute(workers, &batch));
+    TRY(product_end_phase(call, job->product, outcome, &outcome->report.arithmetic_seconds));
+  }
+  return call_free(call, batch.items);
 }
 
-static double complex entry(const struct operand *x, int64_t at, int64_t i, int64_t j, int m,
-                            int n) {
-  const struct storage *s = &x->matrix->storage;
-  const double complex value = element(x->matrix->type, s->values,
-                                       s->offsets[at] + (x->is_transposed ? j + i * n : i + j * m));
-  return x->is_conjugated ? conj(value) : value;
+/* Puts the result's size, as far as it is known, in front of the message. */
+static c_acc_status refuse_size(const struct workers *workers, struct totals known, bool is_exact) {
+  const c_smm_type type = workers->job->product->type;
+  const double least = storage_bytes((double)known.blocks, (double)known.elements, type);
+  const double most =
+      storage_bytes(workers->schedule->most_blocks, workers->schedule->most_elements, type);
+  if (is_exact || least == most)
+    return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the result needs %.0f bytes: %s", least,
+                c_acc_error_message());
+  return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the result needs up to %.0f bytes, and at least %.0f: %s",
+              most, least, c_acc_error_message());
 }
 
-static int compare(const void *one, const void *other) {
-  return *(const int32_t *)one - *(const int32_t *)other;
+static c_acc_status compute(struct workers *workers, struct outcome *outcome) {
+  struct totals counted = {0};
+  c_acc_status status = check_size(workers, &counted);
+  if (status == C_ACC_SUCCESS) status = compute_batches(workers, outcome);
+  const struct totals staged = workers_total(workers);
+  outcome->report.flops = staged.flops;
+  outcome->report.computed_flops = staged.computed_flops;
+  if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
+  return refuse_size(workers, counted.blocks > staged.blocks ? counted : staged, false);
 }
 
-static c_acc_status multiply(const struct team *team, const struct product *p,
+static c_acc_status multiply(const struct team *team, const struct product *product,
+                             const struct order *row_order, const struct order *column_order,
                              struct outcome *outcome) {
   struct call *call = team->call;
-  const struct matrix *c = p->c;
-  const c_smm_type type = p->type;
-  struct storage *result = &outcome->storage;
-  struct listed a = {0}, b = {0};
-  const bool multiplies = product_multiplies(p), adds = product_adds(p);
-  if (multiplies) {
-    TRY(list(team, &p->a, &a));
-    TRY(list(team, &p->b, &b));
-  }
-  int64_t *places = NULL;
-  int32_t *found = NULL;
-  double complex *sums = NULL;
-  TRY(ALLOCATE(call, places, c->columns.count));
-  TRY(ALLOCATE(call, found, c->columns.count));
-  TRY(ALLOCATE(call, sums, c->rows.largest * c->columns.total));
-  for (int32_t j = 0; j < c->columns.count; ++j) places[j] = -1;
-  const double complex alpha = element(type, &p->alpha, 0), beta = element(type, &p->beta, 0);
-  for (int stores = 0; stores < 2; ++stores) {
-    if (stores) TRY(storage_allocate(call, c->rows.count, type, result));
-    result->blocks = result->elements = 0;
-    outcome->report.flops = 0;
-    for (int32_t i = 0; i < c->rows.count; ++i) {
-      const int m = c->rows.sizes[i];
-      int64_t count = 0, used = 0;
-      if (stores) result->row_starts[i] = result->blocks;
-      for (int64_t at = c->storage.row_starts[i];
-           (adds || p->keeps_pattern) && at < c->storage.row_starts[i + 1]; ++at) {
-        const int32_t j = found[count++] = c->storage.columns[at];
-        places[j] = used;
-        for (int64_t e = 0; e < (int64_t)m * c->columns.sizes[j]; ++e)
-          sums[used++] =
-              adds ? times(type, beta, element(type, c->storage.values, c->storage.offsets[at] + e))
-                   : 0;
-      }
-      for (int64_t x = multiplies ? a.starts[i] : 0; multiplies && x < a.starts[i + 1]; ++x) {
-        const int64_t left = a.blocks[x].value, inner = column_of(&p->a, left);
-        const int k = p->b.rows->sizes[inner];
-        for (int64_t y = b.starts[inner]; y < b.starts[inner + 1]; ++y) {
-          const int64_t right = b.blocks[y].value;
-          const int32_t j = column_of(&p->b, right), n = c->columns.sizes[j];
-          if (cabs(alpha) * a.norms[left] * b.norms[right] * (a.starts[i + 1] - a.starts[i]) <
-              p->eps)
-            continue;
-          if (places[j] < 0) {
-            if (p->keeps_pattern) continue;
-            places[found[count++] = j] = used;
-            for (int64_t e = 0; e < (int64_t)m * n; ++e) sums[used++] = 0;
-          }
-          outcome->report.flops +=
-              (uint64_t)type_flops(type) * (uint64_t)m * (uint64_t)n * (uint64_t)k;
-          for (int64_t v = 0; v < n; ++v)
-            for (int64_t u = 0; u < m; ++u) {
-              double complex sum = 0;
-              for (int64_t w = 0; w < k; ++w)
-                sum += times(type, entry(&p->a, left, u, w, m, k), entry(&p->b, right, w, v, k, n));
-              sums[places[j] + u + v * m] += times(type, alpha, sum);
-            }
-        }
-      }
-      qsort(found, (size_t)count, sizeof *found, compare);
-      for (int64_t at = 0; at < count; ++at) {
-        const int32_t j = found[at];
-        const double complex *block = sums + places[j];
-        const int64_t elements = (int64_t)m * c->columns.sizes[j];
-        places[j] = -1;
-        long double sum = 0;
-        for (int64_t e = 0; e < elements; ++e) sum += square(block[e]);
-        if (product_drops(p) && sqrtl(sum) < p->eps) continue;
-        if (stores) {
-          result->rows[result->blocks] = i;
-          result->columns[result->blocks] = j;
-          result->offsets[result->blocks] = result->elements;
-          for (int64_t e = 0; e < elements; ++e)
-            for (int part = 0; part < type_parts(type); ++part)
-              real_set(type, result->values,
-                       (size_t)((result->elements + e) * type_parts(type) + part),
-                       part ? cimag(block[e]) : creal(block[e]));
-        }
-        ++result->blocks;
-        result->elements += elements;
-      }
-    }
-  }
-  result->row_starts[c->rows.count] = result->blocks;
-  outcome->report.computed_flops = outcome->report.flops;
-  return product_end_phase(call, p, outcome, &outcome->report.arithmetic_seconds);
+  struct job job = {product, choose_edge(product), .kernel = kernel_choose(product)};
+  struct shelf *shelves = NULL;
+  TRY(ALLOCATE(call, shelves, team->threads));
+  const size_t first_index = call->holding_count;
+  TRY(groups_make(team, &product->c->rows, row_order, job.edge, &job.rows));
+  TRY(groups_make(team, &product->c->columns, column_order, job.edge, &job.columns));
+  /* Only a square operand has an order, so either one is an order of k too. */
+  if (product_multiplies(product))
+    TRY(factors_make(team, product, &job.rows, &job.columns, row_order ? row_order : column_order,
+                     &job.factors));
+  TRY(product_end_phase(call, product, outcome, &outcome->report.pack_seconds));
+
+  struct schedule schedule;
+  struct workers workers;
+  TRY(schedule_make(team, &job, &schedule));
+  TRY(workers_make(team, &job, &schedule, &workers));
+  const size_t first_slab = call->holding_count;
+  TRY(compute(&workers, outcome));
+  workers_list_shelves(&workers, shelves);
+  for (size_t at = first_index; at < first_slab; ++at)
+    TRY(call_free(call, call->holdings[at].pointer));
+  TRY(staging_store(team, product->c, shelves, &outcome->storage));
+  return product_end_phase(call, product, outcome, &outcome->report.filter_seconds);
+}
+
+static double size_of(const struct matrix *matrix) {
+  return (double)(matrix->storage.blocks + matrix->storage.elements + matrix->rows.count);
 }
 
 c_acc_status host_multiply(struct call *call, const struct product *product,
                            const struct order *row_order, const struct order *column_order,
                            struct outcome *outcome) {
-  (void)row_order, (void)column_order;
-  const struct team team = team_begin(call, 0);
-  const c_acc_status status = multiply(&team, product, outcome);
+  const double a = size_of(product->a.matrix), b = size_of(product->b.matrix);
+  const double multiply_adds = a * b / (double)MAX(1, product->b.rows->total);
+  const struct team team = team_begin(call, a + b + size_of(product->c) + multiply_adds / 16);
+  const c_acc_status status = multiply(&team, product, row_order, column_order, outcome);
   team_end();
   return status;
 }

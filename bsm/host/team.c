@@ -1,9 +1,9 @@
 #include "team.h"
 
 #include "common/arithmetic.h"
+#include "common/host/threads.h"
 #include "common/status.h"
 
-#include <stdatomic.h>
 #include <string.h>
 #ifdef _OPENMP
 #  include <omp.h>
@@ -15,19 +15,11 @@ enum {
   MOST_DIGIT_BITS = 11
 };
 
-static atomic_int running_jobs;
-
 struct team team_begin(struct call *call, double work) {
-  int most = 1;
-  const bool is_alone = running_jobs++ == 0;
-#ifdef _OPENMP
-  if (is_alone && !omp_in_parallel()) most = omp_get_max_threads();
-#endif
-  (void)is_alone;
-  return (struct team){call, (int)MAX(1, MIN(most, work / STEPS_PER_THREAD))};
+  return (struct team){call, threads_enter(work / STEPS_PER_THREAD)};
 }
 
-void team_end(void) { --running_jobs; }
+void team_end(void) { threads_leave(); }
 
 int team_member(void) {
 #ifdef _OPENMP
@@ -67,18 +59,31 @@ int64_t team_scan(const struct team *team, int64_t *counts, int64_t count) {
   return counts[count] = sums[parts];
 }
 
+static void copy_part(char *target, const char *source, int64_t first, int64_t end) {
+  if (source)
+    memcpy(target + first, source + first, (size_t)(end - first));
+  else
+    memset(target + first, 0, (size_t)(end - first));
+}
+
 void team_copy(const struct team *team, void *target, const void *source, size_t bytes) {
-  if (!bytes) return;
-  const int parts = team_for(team, (int64_t)bytes / 16);
-#pragma omp parallel for num_threads(parts)
-  for (int part = 0; part < parts; ++part) {
-    const int64_t first = part_start((int64_t)bytes, part, parts);
-    const size_t length = (size_t)(part_start((int64_t)bytes, part + 1, parts) - first);
-    if (source)
-      memcpy((char *)target + first, (const char *)source + first, length);
-    else
-      memset((char *)target + first, 0, length);
+  const int64_t count = (int64_t)bytes;
+  const int parts = team_for(team, count / 16);
+  if (parts == 1) {
+    copy_part(target, source, 0, count);
+    return;
   }
+#pragma omp parallel for num_threads(parts)
+  for (int part = 0; part < parts; ++part)
+    copy_part(target, source, part_start(count, part, parts), part_start(count, part + 1, parts));
+}
+
+static bool is_sorted(const struct team *team, const struct keyed *items, int64_t count) {
+  bool ascend = true;
+  (void)team;
+#pragma omp parallel for reduction(&& : ascend) num_threads(team_for(team, count))
+  for (int64_t at = 1; at < count; ++at) ascend = ascend && items[at - 1].key <= items[at].key;
+  return ascend;
 }
 
 /* One pass of a radix sort. `places` has room for a count of each digit in each part. */
@@ -108,11 +113,9 @@ static void sort_by_digit(const struct keyed *items, int64_t count, int shift, i
   }
 }
 
-c_acc_status team_sort(const struct team *team, struct keyed **items, int64_t count,
-                       uint64_t key_end) {
-  if (count < 2 || key_end < 2) return C_ACC_SUCCESS;
-  const int key_bits = 64 - __builtin_clzll(key_end - 1), parts = team_for(team, count);
-  const int bits = even_part(key_bits, MOST_DIGIT_BITS);
+c_acc_status team_sort(const struct team *team, struct keyed **items, int64_t count, int key_bits) {
+  if (!key_bits || is_sorted(team, *items, count)) return C_ACC_SUCCESS;
+  const int bits = even_part(key_bits, MOST_DIGIT_BITS), parts = team_for(team, count);
   struct keyed *spare = NULL;
   int64_t *places = NULL;
   TRY(ALLOCATE(team->call, spare, count));
@@ -127,13 +130,20 @@ c_acc_status team_sort(const struct team *team, struct keyed **items, int64_t co
   return call_free(team->call, spare);
 }
 
+int64_t team_number_keys(const struct team *team, const struct keyed *items, int64_t count,
+                         int64_t *places) {
+#pragma omp parallel for num_threads(team_for(team, count))
+  for (int64_t at = 0; at < count; ++at) places[at] = !at || items[at].key != items[at - 1].key;
+  return team_scan(team, places, count);
+}
+
 void team_find_starts(const struct team *team, const struct keyed *items, int64_t count,
-                      uint64_t keys_each, int64_t groups, int64_t *starts) {
+                      int minor_bits, const int64_t *places, int32_t majors, int64_t *starts) {
   (void)team;
 #pragma omp parallel for num_threads(team_for(team, count))
-  for (int64_t i = 0; i <= count; ++i) {
-    const int64_t last = i < count ? (int64_t)(items[i].key / keys_each) : groups;
-    for (int64_t g = i ? (int64_t)(items[i - 1].key / keys_each) + 1 : 0; g <= last; ++g)
-      starts[g] = i;
+  for (int64_t at = 0; at <= count; ++at) {
+    const int32_t last = at < count ? key_major(items[at].key, minor_bits) : majors;
+    for (int32_t m = at ? key_major(items[at - 1].key, minor_bits) + 1 : 0; m <= last; ++m)
+      starts[m] = places ? places[at] : at;
   }
 }

@@ -19,6 +19,11 @@ int team_member(void);
 /* The threads that a loop of so many cheap steps is worth. */
 int team_for(const struct team *team, int64_t steps);
 
+/* How many steps of uneven cost a thread draws at a time. */
+static inline int64_t team_helping(const struct team *team, int64_t steps) {
+  return 1 + steps / (32 * team->threads);
+}
+
 /* Where part `part` of `parts` nearly equal ones begins. */
 static inline int64_t part_start(int64_t count, int64_t part, int64_t parts) {
   return count / parts * part + count % parts * part / parts;
@@ -36,14 +41,35 @@ struct keyed {
   int64_t value;
 };
 
-/* A stable sort by keys that are all below `key_end`. The call must hold *items, which may be
- * exchanged for another array. */
-c_acc_status team_sort(const struct team *team, struct keyed **items, int64_t count,
-                       uint64_t key_end);
+/* The bits that the numbers below `end` need. */
+static inline int bits_for(int32_t end) {
+  return end > 1 ? 32 - __builtin_clz((unsigned)end - 1) : 0;
+}
 
-/* Sets starts[g], for each g up to and including `groups`, to the first of the sorted items whose
- * key is at least g * keys_each. */
+/* A key that orders by one index and then by another. */
+static inline uint64_t key_of(int32_t major, int32_t minor, int minor_bits) {
+  return (uint64_t)major << minor_bits | (uint64_t)minor;
+}
+
+static inline int32_t key_major(uint64_t key, int minor_bits) {
+  return (int32_t)(key >> minor_bits);
+}
+
+static inline int32_t key_minor(uint64_t key, int minor_bits) {
+  return (int32_t)(key & (((uint64_t)1 << minor_bits) - 1));
+}
+
+/* A stable sort. The call must hold *items, which may be exchanged for another array. */
+c_acc_status team_sort(const struct team *team, struct keyed **items, int64_t count, int key_bits);
+
+/* For sorted items, sets places[i] to the number of distinct keys before item i, up to and
+ * including i = count. Returns that last number. */
+int64_t team_number_keys(const struct team *team, const struct keyed *items, int64_t count,
+                         int64_t *places);
+
+/* For sorted items, sets starts[m] to the first item i whose major index is at least m, up to and
+ * including m = majors. Unless `places` is NULL, it stores places[i] instead. */
 void team_find_starts(const struct team *team, const struct keyed *items, int64_t count,
-                      uint64_t keys_each, int64_t groups, int64_t *starts);
+                      int minor_bits, const int64_t *places, int32_t majors, int64_t *starts);
 
 #endif

@@ -1,0 +1,153 @@
+#include "batch.h"
+
+#include "common/arithmetic.h"
+#include "common/status.h"
+
+enum {
+  DEFAULT_WORKSPACE_BYTES = 32 << 20,
+  ITEM_BYTES = 2 * sizeof(struct keyed) /* while the items are sorted */
+};
+
+/* An infinite weight times zero is NaN, which counts. */
+static bool pair_counts(const struct job *job, struct pair pair) {
+  return !(pair.a->heaviest * pair.b->heaviest < job->factors.threshold);
+}
+
+static c_acc_status count_old_blocks(const struct team *team, const struct job *job,
+                                     struct schedule *schedule) {
+  const struct matrix *c = job->product->c;
+  TRY(ALLOCATE(team->call, schedule->old_starts, c->rows.count + 1));
+#pragma omp parallel for num_threads(team_for(team, c->rows.count))
+  for (int32_t at = 0; at < c->rows.count; ++at) {
+    const int64_t *start = c->storage.row_starts + job->rows.lines[at];
+    schedule->old_starts[at] = start[1] - start[0];
+  }
+  team_scan(team, schedule->old_starts, c->rows.count);
+  schedule->most_blocks = (double)c->storage.blocks;
+  schedule->most_elements = (double)c->storage.elements;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status count_pairs(const struct team *team, const struct job *job,
+                                struct schedule *schedule) {
+  const struct factor *a = &job->factors.a, *b = &job->factors.b;
+  const struct matrix *c = job->product->c;
+  double blocks = 0, elements = 0;
+  TRY(ALLOCATE(team->call, schedule->pair_starts, a->segment_count + 1));
+#pragma omp parallel for schedule(dynamic, team_helping(team, a->segment_count)) reduction(+ : blocks, elements) num_threads(team->threads)
+  for (int64_t at = 0; at < a->segment_count; ++at) {
+    const struct segment *left = a->segments + at, *end = b->segments + b->starts[left->inner + 1];
+    int64_t pairs = 0, lines = 0, extent = 0;
+    for (const struct segment *right = b->segments + b->starts[left->inner]; right < end; ++right) {
+      const int64_t counts = pair_counts(job, (struct pair){left, right});
+      pairs += counts;
+      lines += counts * (right[1].first - right->first);
+      extent += counts * right->extent;
+    }
+    schedule->pair_starts[at] = pairs;
+    blocks += (double)(lines * (left[1].first - left->first));
+    elements += (double)(extent * left->extent);
+  }
+  team_scan(team, schedule->pair_starts, a->segment_count);
+  if (job->product->keeps_pattern) return C_ACC_SUCCESS;
+  schedule->most_blocks =
+      MIN(schedule->most_blocks + blocks, (double)c->rows.count * c->columns.count);
+  schedule->most_elements =
+      MIN(schedule->most_elements + elements, (double)c->rows.total * (double)c->columns.total);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status schedule_make(const struct team *team, const struct job *job,
+                           struct schedule *schedule) {
+  *schedule = (struct schedule){0};
+  if (product_adds(job->product) || job->product->keeps_pattern)
+    TRY(count_old_blocks(team, job, schedule));
+  return product_multiplies(job->product) ? count_pairs(team, job, schedule) : C_ACC_SUCCESS;
+}
+
+static int64_t old_blocks_before(const struct job *job, const struct schedule *schedule,
+                                 int32_t group) {
+  return schedule->old_starts ? schedule->old_starts[job->rows.starts[group]] : 0;
+}
+
+static int64_t items_before(const struct job *job, const struct schedule *schedule, int32_t group) {
+  return old_blocks_before(job, schedule, group) +
+         (schedule->pair_starts ? schedule->pair_starts[job->factors.a.starts[group]] : 0);
+}
+
+/* A batch has at least one group, whose items are no more than the blocks of B and C. */
+static int32_t find_end_group(const struct job *job, const struct schedule *schedule,
+                              int32_t first) {
+  const uint64_t bytes = job->product->workspace_bytes;
+  const int64_t end_item = items_before(job, schedule, first) +
+                           (int64_t)((bytes ? bytes : DEFAULT_WORKSPACE_BYTES) / ITEM_BYTES);
+  int32_t low = first + 1, high = job->rows.count;
+  while (low < high) {
+    const int32_t middle = high - (high - low) / 2;
+    if (items_before(job, schedule, middle) <= end_item)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
+}
+
+static void list_old_blocks(const struct team *team, const struct job *job,
+                            const struct schedule *schedule, const struct batch *batch) {
+  const struct storage *old = &job->product->c->storage;
+  const int32_t first = job->rows.starts[batch->first_group],
+                end = job->rows.starts[batch->end_group];
+  (void)team;
+#pragma omp parallel for num_threads(team_for(team, batch->count))
+  for (int32_t at = first; at < end; ++at) {
+    const int32_t row = job->rows.lines[at], group = (int32_t)(job->rows.seats[row] / LANES);
+    struct keyed *item = batch->items + (schedule->old_starts[at] - schedule->old_starts[first]);
+    for (int64_t block = old->row_starts[row]; block < old->row_starts[row + 1]; ++block)
+      *item++ = (struct keyed){key_of(group - batch->first_group,
+                                      (int32_t)(job->columns.seats[old->columns[block]] / LANES),
+                                      batch->column_bits),
+                               -1 - block};
+  }
+}
+
+/* Returns their work. */
+static uint64_t list_pairs(const struct team *team, const struct job *job,
+                           const struct schedule *schedule, const struct batch *batch,
+                           struct keyed *items) {
+  const struct factor *a = &job->factors.a, *b = &job->factors.b;
+  const int64_t first = a->starts[batch->first_group], end = a->starts[batch->end_group];
+  uint64_t work = 0;
+  (void)team;
+#pragma omp parallel for schedule(dynamic, team_helping(team, end - first)) reduction(+ : work) num_threads(team_for(team, batch->count))
+  for (int64_t left = first; left < end; ++left) {
+    struct keyed *item = items + (schedule->pair_starts[left] - schedule->pair_starts[first]);
+    const struct keyed *last =
+        items + (schedule->pair_starts[left + 1] - schedule->pair_starts[first]);
+    for (int64_t right = b->starts[a->segments[left].inner]; item < last; ++right) {
+      const struct pair pair = {a->segments + left, b->segments + right};
+      const bool counts = pair_counts(job, pair);
+      *item = (struct keyed){
+          key_of(pair.a->group - batch->first_group, pair.b->group, batch->column_bits),
+          left << 32 | right};
+      item += counts; /* a branch here would be mispredicted often */
+      work += counts * pair_work(pair);
+    }
+  }
+  return work;
+}
+
+c_acc_status batch_advance(const struct team *team, const struct job *job,
+                           const struct schedule *schedule, struct batch *batch) {
+  TRY(call_free(team->call, batch->items));
+  const int32_t first = batch->end_group, end = find_end_group(job, schedule, first);
+  *batch = (struct batch){first, end, bits_for(job->columns.count),
+                          .count = items_before(job, schedule, end) -
+                                   items_before(job, schedule, first)};
+  TRY(ALLOCATE(team->call, batch->items, batch->count));
+  if (schedule->old_starts) list_old_blocks(team, job, schedule, batch);
+  const int64_t old_blocks =
+      old_blocks_before(job, schedule, end) - old_blocks_before(job, schedule, first);
+  if (schedule->pair_starts)
+    batch->work = list_pairs(team, job, schedule, batch, batch->items + old_blocks);
+  return team_sort(team, &batch->items, batch->count, bits_for(end - first) + batch->column_bits);
+}
