@@ -1,15 +1,23 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(bsm_support STATIC cases.c plain.c sparse.c)
+add_library(bsm_support STATIC plain.c sparse.c)
 target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 
-add_executable(bsm_suite main.c property.c)
-target_link_libraries(bsm_suite PRIVATE bsm_support)
+add_executable(bsm_suite cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c
+  property.c refusals.c transfers.c views.c
+  ${PROJECT_SOURCE_DIR}/tune/workloads/block_matrix.c ${PROJECT_SOURCE_DIR}/tune/workloads/liquid.c)
+target_link_libraries(bsm_suite PRIVATE bsm_support c_acc_openmp)
 
-foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
-  c_acc_add_test(bsm.${backend} COMMAND bsm_suite ${backend} -large)
+foreach(backend IN LISTS C_ACC_BACKENDS)
+  c_acc_add_test(bsm.${backend} COMMAND bsm_suite ${backend})
+  set_tests_properties(bsm.${backend} PROPERTIES COST 1)
 endforeach()
+
+# The test plugin has several devices, little memory, and poison in what it allocates.
+c_acc_add_test(bsm.test ENVIRONMENT TEST_SCALE=0 COMMAND bsm_suite test)
+
+# Emulation is slow, so each architecture gets only what differs: its arithmetic.
 foreach(architecture gfx90a sm_80 sm_90)
   c_acc_add_test(bsm.${architecture} ENVIRONMENT C_ACC_TEST_ARCHITECTURE=${architecture}
-                 COMMAND bsm_suite test property:products_*)
+                 COMMAND bsm_suite test property:products_* edges:a_nan_*)
 endforeach()

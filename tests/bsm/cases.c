@@ -244,7 +244,7 @@ void case_destroy(struct random_case *drawn) {
   sparse_destroy(&drawn->a);
   sparse_destroy(&drawn->b);
   sparse_destroy(&drawn->c);
-  sizes_destroy(drawn->m);
-  sizes_destroy(drawn->n);
-  sizes_destroy(drawn->k);
+  sizes_destroy(&drawn->m);
+  sizes_destroy(&drawn->n);
+  sizes_destroy(&drawn->k);
 }

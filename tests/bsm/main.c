@@ -28,9 +28,15 @@ enum scale chosen_scale(void) {
   return is_emulated || device.kind != C_ACC_DEVICE_GPU ? SCALE_SMALL : SCALE_LARGE;
 }
 
+int tested_types(void) { return chosen_scale() == SCALE_SMALL ? 2 : TYPE_COUNT; }
+
 int main(int argc, char **argv) {
   static const struct group groups[] = {
-      {"property", test_property},
+      {"lifecycle", test_lifecycle}, {"refusals", test_refusals},
+      {"transfers", test_transfers}, {"views", test_views},
+      {"edges", test_edges},         {"property", test_property},
+      {"liquids", test_liquids},     {"concurrency", test_concurrency},
+      {"large", test_large},
   };
   return run_suite(argc, argv, groups, COUNT_OF(groups));
 }

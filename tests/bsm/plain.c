@@ -135,8 +135,11 @@ static int64_t add_block(struct loop *loop, int32_t row, const struct term *term
     const double complex *x = a->values + a->blocks[term->in_a].offset,
                          *y = b->values + b->blocks[term->in_b].offset;
     for (int64_t j = 0; j < n; ++j)
-      for (int64_t l = 0; l < k; ++l)
-        add_scaled(m, product->alpha * y[j * k + l], x + l * m, sums + j * m, magnitudes + j * m);
+      for (int64_t l = 0; l < k; ++l) {
+        const double complex factor = product->alpha * y[j * k + l];
+        add_scaled(m, type_parts(c->type) == 1 ? creal(factor) : factor, x + l * m, sums + j * m,
+                   magnitudes + j * m);
+      }
     length += k;
     ++loop->tally.products;
     loop->tally.flops += (uint64_t)(type_flops(c->type) * m * n * k);

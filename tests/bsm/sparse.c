@@ -20,7 +20,7 @@ struct sizes sizes_repeat(struct sizes cycle, int32_t count) {
   return (struct sizes){count, sizes};
 }
 
-void sizes_destroy(struct sizes sizes) { free((void *)sizes.of); }
+void sizes_destroy(const struct sizes *sizes) { free((void *)sizes->of); }
 
 struct sparse sparse_empty(c_smm_type type, struct sizes rows, struct sizes columns) {
   return (struct sparse){.type = type,
@@ -117,14 +117,36 @@ double complex random_value(c_smm_type type, bool is_integer, uint64_t *random) 
   return type_parts(type) == 1 ? real : real + random_real(is_integer, random) * I;
 }
 
+static struct sparse with_integers(struct sparse matrix, uint64_t seed) {
+  for (int64_t i = 0; i < matrix.elements; ++i)
+    matrix.values[i] = random_value(matrix.type, true, &seed);
+  return matrix;
+}
+
 struct sparse sparse_random(c_smm_type type, struct sizes rows, struct sizes columns, int percent,
                             uint64_t seed) {
   struct sparse matrix = sparse_empty(type, rows, columns);
   for (int32_t row = 0; row < rows.count; ++row)
     for (int32_t column = 0; column < columns.count; ++column)
       if (random_below(&seed, 100) < percent) sparse_add(&matrix, row, column);
-  for (int64_t i = 0; i < matrix.elements; ++i) matrix.values[i] = random_value(type, true, &seed);
-  return matrix;
+  return with_integers(matrix, seed);
+}
+
+struct sparse sparse_band(c_smm_type type, struct sizes sizes, int reach, uint64_t seed) {
+  struct sparse matrix = sparse_empty(type, sizes, sizes);
+  for (int32_t row = 0; row < sizes.count; ++row)
+    for (int32_t column = MAX(row - reach, 0); column <= MIN(row + reach, sizes.count - 1);
+         ++column)
+      sparse_add(&matrix, row, column);
+  return with_integers(matrix, seed);
+}
+
+void sparse_scale(struct sparse *matrix, double factor) {
+  for (int64_t i = 0; i < matrix->elements; ++i) {
+    union scalar rounded;
+    element_set(matrix->type, &rounded, 0, factor * matrix->values[i]);
+    matrix->values[i] = element_at(matrix->type, &rounded, 0);
+  }
 }
 
 void element_set(c_smm_type type, void *elements, int64_t index, double complex value) {
@@ -218,8 +240,11 @@ static bool is_finite(double complex value) {
   return isfinite(creal(value)) && isfinite(cimag(value));
 }
 
-/* Whether a sum with infinite terms is infinite or NaN depends on how it is formed. */
-static bool is_near(double complex found, double complex wanted, double tolerance) {
+/* In complex arithmetic, whether infinite terms give an infinity or a NaN depends on the method. */
+static bool is_near(c_smm_type type, double complex found, double complex wanted,
+                    double tolerance) {
+  if (type_parts(type) == 1 && !isfinite(creal(wanted)))
+    return isnan(creal(wanted)) ? isnan(creal(found)) : creal(found) == creal(wanted);
   if (!is_finite(wanted)) return !is_finite(found);
   return fabs(creal(found - wanted)) <= tolerance && fabs(cimag(found - wanted)) <= tolerance;
 }
@@ -232,7 +257,7 @@ static bool block_matches(const struct sparse *found, int64_t at, const struct s
     const double complex x = found->values[found->blocks[at].offset + i],
                          y = wanted->values[block.offset + i];
     const double tolerance = wanted->tolerances ? wanted->tolerances[block.offset + i] : 0;
-    if (is_near(x, y, tolerance)) continue;
+    if (is_near(wanted->type, x, y, tolerance)) continue;
     print_error("element (%d, %d) of the %d x %d block at (%d, %d) is %.17g%+.17gi, but should be "
                 "%.17g%+.17gi within %.3g\n",
                 i % m, i / m, m, n, block.row, block.column, creal(x), cimag(x), creal(y), cimag(y),

@@ -39,10 +39,14 @@ void *new_array(int64_t count, size_t bytes_each);
 
 /* `count` sizes that repeat the `cycle`. The caller frees them with sizes_destroy. */
 struct sizes sizes_repeat(struct sizes cycle, int32_t count);
-void sizes_destroy(struct sizes sizes);
+void sizes_destroy(const struct sizes *sizes);
 
 struct sparse sparse_empty(c_smm_type type, struct sizes rows, struct sizes columns);
 void sparse_destroy(struct sparse *matrix);
+
+/* Marks a local matrix or sizes that are destroyed at the end of their scope. */
+#define SCOPED __attribute__((cleanup(sparse_destroy)))
+#define SCOPED_SIZES __attribute__((cleanup(sizes_destroy)))
 
 /* Appends a block of zeros. The address of its values holds until the next call. */
 double complex *sparse_add(struct sparse *matrix, int32_t row, int32_t column);
@@ -61,6 +65,11 @@ double complex random_value(c_smm_type type, bool is_integer, uint64_t *random);
 /* Each block is present with that chance, and holds small integers. */
 struct sparse sparse_random(c_smm_type type, struct sizes rows, struct sizes columns, int percent,
                             uint64_t seed);
+
+/* A square matrix of small integers, with the blocks at most `reach` from the diagonal. */
+struct sparse sparse_band(c_smm_type type, struct sizes sizes, int reach, uint64_t seed);
+
+void sparse_scale(struct sparse *matrix, double factor);
 
 void element_set(c_smm_type type, void *elements, int64_t index, double complex value);
 double complex element_at(c_smm_type type, const void *elements, int64_t index);

@@ -13,6 +13,21 @@ int stop_bsm(void **state);
 /* TEST_SCALE, or else the scale that suits the device. */
 enum scale chosen_scale(void);
 
+/* Each device compiles kernels for each type, so the slow ones test only this many, from double on.
+ */
+int tested_types(void);
+
+/* Fails unless the product agrees with the plain loop. */
+#define CHECK_PRODUCT(...) assert_true(product_is_right(&(struct product){__VA_ARGS__}, NULL))
+
+int test_lifecycle(void);
+int test_refusals(void);
+int test_transfers(void);
+int test_views(void);
+int test_edges(void);
 int test_property(void);
+int test_liquids(void);
+int test_concurrency(void);
+int test_large(void);
 
 #endif
