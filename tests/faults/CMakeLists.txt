@@ -57,6 +57,11 @@ if(opencl IN_LIST C_ACC_BACKENDS)
     $<TARGET_FILE:late_writes> $<TARGET_FILE:faults_fresh_memory>)
 endif()
 
+add_executable(faults_matrices matrices.c)
+target_link_libraries(faults_matrices PRIVATE bsm_support test_heap test_scene)
+c_acc_add_test(faults.matrices.host COMMAND faults_matrices on_the_host)
+c_acc_add_test(faults.matrices.gfx90a COMMAND faults_matrices on_a_gpu)
+
 # Not a test, since it measures: see docs/install.md.
 add_executable(soak soak.c)
 target_link_libraries(soak PRIVATE test_support)

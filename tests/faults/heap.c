@@ -26,8 +26,9 @@ static bool is_ours(void *code) {
   struct dl_find_object object;
   if (_dl_find_object(code, &object) != 0) return false;
   const char *path = object.dlfo_link_map->l_name;
-  return !*path || ((strstr(path, "/libc_acc") || strstr(path, "/libc_smm")) &&
-                    !strstr(path, "/libc_acc_backend_test."));
+  return !*path ||
+         ((strstr(path, "/libc_acc") || strstr(path, "/libc_smm") || strstr(path, "/libc_bsm")) &&
+          !strstr(path, "/libc_acc_backend_test."));
 }
 
 EARLY static bool must_fail(void *caller) {

@@ -1,0 +1,205 @@
+/* Makes each call of libc_bsm again and again, and each time fails the next call into the plugin,
+ * or the next host allocation. A call that fails must say why, leave its output as it was, hold no
+ * memory, and succeed when it is made again. One that survives the fault must be right. */
+#include "heap.h"
+#include "scene.h"
+#include "tests/bsm/plain.h"
+
+/* More than 64 block rows, so that a product looks for an order. */
+enum { ROWS = 65, EDGE = 5, MOST_ELEMENTS = ROWS * 5 * EDGE * EDGE };
+
+static struct controls *controls;
+static struct {
+  struct sparse a, c;
+  c_bsm_matrix on_a, on_c, created;
+  struct product product;
+  c_bsm_input input;
+  c_bsm_output output;
+} job;
+
+struct operation {
+  const char *name;
+  c_acc_status (*call)(void);
+  const struct sparse *result; /* in C */
+};
+
+static c_acc_status create(void) {
+  const c_bsm_shape shape = {sizeof shape, ROWS, ROWS, job.a.rows.of, job.a.rows.of, C_SMM_DOUBLE};
+  return c_bsm_create(C_ACC_SELECTED, &shape, &job.created);
+}
+
+static c_acc_status set(void) { return c_bsm_set(job.on_c, &job.input, NULL); }
+
+static c_acc_status get(void) { return c_bsm_get(job.on_a, &job.output, NULL); }
+
+static c_acc_status multiply(void) {
+  return multiply_as(&job.product, job.on_a, job.on_a, job.on_c, NULL, NULL);
+}
+
+static uint64_t live_allocations(void) {
+  return pool_of(C_ACC_MEMORY_DEVICE).live_count + pool_of(C_ACC_MEMORY_PINNED).live_count;
+}
+
+static void expect_success(const struct operation *operation) {
+  assert_true(matrix_holds(job.on_c, operation->result, NULL));
+  if (operation->call == create) assert_int_equal(info_of(job.created).rows, ROWS * EDGE);
+  OK(c_bsm_destroy(job.created));
+  job.created = NULL;
+  if (operation->call != get) return;
+  for (int64_t i = 0; i < job.a.count; ++i)
+    assert_int_equal(job.output.columns[i], job.a.blocks[i].column + 1);
+  for (int64_t i = 0; i < job.a.elements; ++i)
+    assert_true(((double *)job.output.values)[i] == job.a.values[i]);
+  memset(job.output.columns, 0, (size_t)job.a.count * sizeof(int32_t));
+  memset(job.output.values, 0, (size_t)job.a.elements * sizeof(double));
+}
+
+/* Setting A makes it forget its order. */
+static void reset_matrices(void) {
+  OK(sparse_set(job.on_a, &job.a, NULL));
+  OK(sparse_set(job.on_c, &job.c, NULL));
+  OK(c_acc_device_synchronize(C_ACC_SELECTED));
+}
+
+enum outcome { SPARED, SURVIVED, FAILED };
+
+/* Without a scope, the plugin fails. */
+static enum outcome strike(const struct operation *operation, enum heap_scope scope, long at) {
+  const uint64_t allocations = live_allocations();
+  const long calls = controls->calls;
+  controls->fail_at = scope ? 0 : calls + at;
+  heap_watch = (struct heap_watch){scope, .fail_at = at};
+  const c_acc_status status = operation->call();
+  heap_watch.scope = HEAP_NONE;
+  controls->fail_at = 0;
+  const bool has_struck = (scope ? heap_watch.allocations : controls->calls - calls) >= at;
+  if (status == C_ACC_SUCCESS) {
+    expect_success(operation);
+    reset_matrices();
+    return has_struck ? SURVIVED : SPARED;
+  }
+  const char *message = c_acc_error_message();
+  if (!has_struck || !strstr(message, scope ? "memory" : "injected") ||
+      strncmp(message, "c_bsm_", 6) != 0 ||
+      status != (scope ? C_ACC_ERROR_OUT_OF_MEMORY : C_ACC_ERROR_BACKEND))
+    fail_msg("%s: fault %ld gives status %d: %s", operation->name, at, status, message);
+  if (job.created || !matrix_holds(job.on_c, &job.c, NULL))
+    fail_msg("%s: fault %ld changes the output", operation->name, at);
+  if (live_allocations() > allocations)
+    fail_msg("%s: fault %ld leaks device memory", operation->name, at);
+  return FAILED;
+}
+
+/* A call that gets further than the one before may keep something, such as a kernel or an order,
+ * and the next one then needs fewer steps. So the count goes back a little when objects were kept,
+ * and a second sweep, in which nothing is left to keep, makes each failed call again. */
+static int fail_each(const struct operation *operation, enum heap_scope scope) {
+  int errors = 0;
+  long most_objects = controls->live_objects;
+  for (long at = 1; !scope && strike(operation, scope, at) != SPARED; ++at) {
+    if (controls->live_objects > most_objects) at = MAX(at - 4, 0);
+    most_objects = MAX(most_objects, controls->live_objects);
+  }
+  enum outcome outcome = FAILED;
+  for (long at = 1; outcome != SPARED; ++at) {
+    outcome = strike(operation, scope, at);
+    if (outcome != FAILED) continue;
+    ++errors;
+    OK(operation->call());
+    expect_success(operation);
+    reset_matrices();
+  }
+  print_message("%s: %d faults of the %s gave an error\n", operation->name, errors,
+                scope ? "heap" : "plugin");
+  return errors;
+}
+
+static void fail_each_in(const struct operation *operation) {
+  assert_true(fail_each(operation, HEAP_NONE) + fail_each(operation, HEAP_OURS) > 0);
+}
+
+static void fail_transfers(void) {
+  static double values[MOST_ELEMENTS];
+  static int32_t rows[MOST_ELEMENTS], columns[MOST_ELEMENTS];
+  job.output = (c_bsm_output){sizeof job.output,  job.a.count,      .rows = rows,
+                              .columns = columns, .values = values, .elements = job.a.elements,
+                              .index_base = 1};
+  fail_each_in(&(struct operation){"get", get, &job.c});
+
+  OK(get());
+  job.input = (c_bsm_input){sizeof job.input,   job.a.count,      .rows = rows,
+                            .columns = columns, .values = values, .elements = job.a.elements,
+                            .index_base = 1};
+  fail_each_in(&(struct operation){"set", set, &job.a});
+
+  SCOPED struct sparse sum = sparse_empty(C_SMM_DOUBLE, job.a.rows, job.a.columns);
+  memcpy(rows, (int32_t[]){9, 2, 9}, sizeof(int32_t[3]));
+  memcpy(columns, (int32_t[]){1, 7, 1}, sizeof(int32_t[3]));
+  sparse_add(&sum, 1, 6);
+  sparse_add(&sum, 8, 0);
+  for (int i = 0; i < 3 * EDGE * EDGE; ++i)
+    sum.values[(i + EDGE * EDGE) % (2 * EDGE * EDGE)] += values[i];
+  job.input.count = 3;
+  fail_each_in(&(struct operation){"set out of order", set, &sum});
+}
+
+static void fail_product(const char *name, struct product product) {
+  job.product = product;
+  SCOPED struct sparse result = plain_multiply(&product, NULL);
+  fail_each_in(&(struct operation){name, multiply, &result});
+}
+
+static void live(void) {
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), ROWS);
+  job.a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
+  job.c = sparse_band(C_SMM_DOUBLE, sizes, 0, 2);
+  OK(c_bsm_init());
+  controls = plugin_controls();
+  controls->failure = C_ACC_ERROR_BACKEND;
+  /* Each allocation then reaches the plugin. */
+  OK(c_acc_pool_limit(C_ACC_SELECTED, C_ACC_MEMORY_DEVICE, 0));
+  OK(c_acc_pool_limit(C_ACC_SELECTED, C_ACC_MEMORY_PINNED, 0));
+  job.on_a = sparse_upload(&job.a, NULL);
+  job.on_c = sparse_upload(&job.c, NULL);
+
+  fail_each_in(&(struct operation){"create", create, &job.c});
+  fail_transfers();
+  fail_product("multiply", (struct product){&job.a, &job.a, &job.c, C_BSM_TRANSPOSE, .alpha = 2,
+                                            .beta = 1, .eps = 300.5});
+  fail_product("multiply into a pattern",
+               (struct product){&job.a, &job.a, &job.c, .alpha = 1, .keeps_pattern = true});
+
+  OK(c_bsm_finalize());
+  assert_int_equal(controls->live_objects, 0);
+  sparse_destroy(&job.a);
+  sparse_destroy(&job.c);
+}
+
+/* The C library and OpenMP keep some memory from their first use, so a life without faults comes
+ * before the blocks of the heap are counted. */
+static void live_without_leaks(void) {
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), ROWS);
+  SCOPED struct sparse a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
+  OK(c_bsm_init());
+  assert_true(product_is_right(&(struct product){&a, &a, &a, .alpha = 1}, NULL));
+  OK(c_bsm_finalize());
+  const long blocks = heap_live_blocks();
+  live();
+  assert_in_range(heap_live_blocks(), 0, blocks);
+}
+
+TEST(on_the_host) { live_without_leaks(); }
+
+TEST(on_a_gpu) {
+  pose_as("gfx90a");
+  live_without_leaks();
+}
+
+/* The argument is a pattern that chooses among the tests. */
+int main(int argc, char **argv) {
+  if (argc > 1) cmocka_set_test_filter(argv[1]);
+  setenv("CMOCKA_TEST_ABORT", "1", 1); /* after a crash a lock may be held, and the rest hang */
+  setenv("C_ACC_BACKEND", "test", 1);
+  const struct CMUnitTest matrices[] = {cmocka_unit_test(on_the_host), cmocka_unit_test(on_a_gpu)};
+  return cmocka_run_group_tests(matrices, NULL, NULL);
+}
