@@ -44,7 +44,8 @@ if(hip IN_LIST C_ACC_BACKENDS)
 endif()
 
 if(opencl IN_LIST C_ACC_BACKENDS)
-  c_acc_add_test(faults.exits.opencl COMMAND faults_exits opencl 2 threads_multiply)
+  # PoCL registers its exit handlers a second or two into its first compilation.
+  c_acc_add_test(faults.exits.opencl COMMAND faults_exits opencl 4 threads_compile 6)
 
   add_library(late_writes MODULE late_writes.c)
   target_include_directories(late_writes SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

@@ -1,6 +1,6 @@
-/* exits BACKEND [COUNT [SCENARIO]]: ends COUNT processes in each scenario while they compile or
- * multiply, as many at once as there are cores. Each has empty caches and a timing of its own, and
- * must end silently with the status that it chose. */
+/* exits BACKEND [COUNT [SCENARIO [SECONDS]]]: ends COUNT processes in each scenario while they
+ * compile or multiply, as many at once as there are cores. Each has empty caches and a delay of its
+ * own, of up to SECONDS, and must end silently with the status that it chose. */
 #include "../sample.h"
 #include "scene.h"
 
@@ -23,6 +23,7 @@ enum {
 
 static struct sample samples[SHAPES];
 static long delay_microseconds;
+static double longest_delay_seconds = 1;
 
 static double now(void) {
   struct timespec time;
@@ -188,9 +189,11 @@ struct child {
 
 /* The child is a new program, so that it can return from main. */
 static void launch(const struct scenario *scenario, int index, struct child *child) {
-  /* From 5 ms to 1 s, in a sequence that covers the logarithmic scale evenly at any length. */
+  /* From a 200th of the longest delay up, in a sequence that covers the logarithmic scale evenly at
+   * any length. */
   const double fraction = fmod(0.618034 * (index + 1 + 3 * (int)(scenario - scenarios)), 1);
-  *child = (struct child){0, (long)(5e3 * pow(200, fraction)), P_tmpdir "/c_acc-exit-XXXXXX"};
+  *child = (struct child){0, (long)(1e6 * longest_delay_seconds * pow(200, fraction - 1)),
+                          P_tmpdir "/c_acc-exit-XXXXXX"};
   assert_non_null(mkdtemp(child->folder));
   fflush(NULL);
   child->pid = fork();
@@ -275,14 +278,15 @@ int main(int argc, char **argv) {
     return find_scenario(argv[2])->run();
   }
   const int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 100;
-  if (argc < 2 || argc > 4 || count < 1) {
-    fprintf(stderr, "usage: faults_exits BACKEND [COUNT [SCENARIO]]\n");
+  if (argc > 4) longest_delay_seconds = strtod(argv[4], NULL);
+  if (argc < 2 || argc > 5 || count < 1 || !(longest_delay_seconds > 0)) {
+    fprintf(stderr, "usage: faults_exits BACKEND [COUNT [SCENARIO [SECONDS]]]\n");
     return EXIT_FAILURE;
   }
   setenv("C_ACC_BACKEND", argv[1], 1);
   const int absence = await_child(start_child(probe_backend));
   if (absence) return absence;
-  if (argc == 4) return !is_always_clean(find_scenario(argv[3]), count);
+  if (argc > 3) return !is_always_clean(find_scenario(argv[3]), count);
   bool is_clean = true;
   for (size_t i = 0; i < COUNT_OF(scenarios); ++i)
     is_clean &= is_always_clean(&scenarios[i], count);
