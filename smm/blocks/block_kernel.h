@@ -11,7 +11,7 @@
 struct block_kernel {
   int device;
   struct variant variant;
-  _Atomic uint64_t calls, blocks; /* that have asked for it before it was built */
+  _Atomic uint64_t calls, blocks; /* for which it was asked */
 
   atomic_bool is_built;
   pthread_mutex_t building;

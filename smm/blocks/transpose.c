@@ -85,8 +85,9 @@ static c_acc_status count_use(const struct variant *variant, const struct blocks
   TRY(block_kernel_find(blocks->device, variant, &kernel));
   TRY(c_acc_stream_is_recording(stream, &is_recording));
   const uint64_t earning_blocks = (uint64_t)(EARNING_ELEMENTS / (variant->rows * variant->columns));
+  kernel->blocks += (uint64_t)blocks->given.count;
   *has_earned = kernel->is_built || is_recording || ++kernel->calls >= EARNING_CALLS ||
-                (kernel->blocks += (uint64_t)blocks->given.count) >= earning_blocks;
+                kernel->blocks >= earning_blocks;
   return C_ACC_SUCCESS;
 }
 

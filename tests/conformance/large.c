@@ -71,9 +71,6 @@ TEST(blocks_lie_beyond_element_2_to_the_31) {
  */
 enum { BEYOND_BYTES = 16 << 20 };
 #define LAST_OFFSET INT32_MAX
-#define NEEDS_FLOATS(array)                                                                        \
-  float *array = (float *)try_allocate(8 * GIB + BEYOND_BYTES);                                    \
-  if (!array) SKIP("the device has no room for 8 GiB")
 
 /* Small integers, on the host and at `on_device`. */
 static float *new_block(float *on_device, int elements, uint64_t *seed) {
@@ -133,7 +130,8 @@ TEST(stacks_cross_element_2_to_the_31_with_32_bit_offsets) {
       {.plan = "direct tile=fma rows=2 ahead=1"},
       {.plan = "staged tile=fma rows=2 depth=2"},
       {.plan = "staged tile=mma rows=2 copy=bulk prefetch=1", .layout = C_SMM_B_TRANSPOSED}};
-  NEEDS_FLOATS(array);
+  float *array = (float *)try_allocate(8 * GIB + BEYOND_BYTES);
+  if (!array) SKIP("the device has no room for 8 GiB");
   const c_acc_device_info device = selected_device();
   for (size_t i = 0; i < COUNT_OF(stacks); ++i)
     if (!stacks[i].plan || device_suits(&device, stacks[i].plan))
@@ -175,7 +173,8 @@ static void check_norm_at_last_offset(float *array, int32_t length) {
 }
 
 TEST(transposes_and_norms_cross_element_2_to_the_31_with_32_bit_offsets) {
-  NEEDS_FLOATS(array);
+  float *array = (float *)try_allocate(8 * GIB + BEYOND_BYTES);
+  if (!array) SKIP("the device has no room for 8 GiB");
   check_transpose_at_last_offset(array, 13, 6);
   check_transpose_at_last_offset(array, 301, 250);
   check_transpose_at_last_offset(array, 300, 300);
