@@ -67,6 +67,22 @@ static void the_primitives_compile(void **state) {
   OK(compile_text(*state, embedded_primitives_cl, 0));
 }
 
+/* Other libraries rely on this. */
+static void a_warp_multiplies_without_the_headers_of_stacks(void **state) {
+  extern const struct kernel_file smm_kernel_files[];
+  char text[1024], *resolved = NULL;
+  snprintf(text, sizeof text,
+           "#define REAL double\n#define REAL_BYTES 8\n#define PARTS 2\n"
+           "#define TILE %d\n#define ROWS 3\n#define COLUMNS 3\n"
+           "#include \"smm/kernels/warp.h\"\n"
+           "C_ACC_KERNEL void multiply(const fragments *step, sums *piece) {\n"
+           "  sums_add_product(piece, step, WARP_M, WARP_N);\n}\n",
+           target_for(*state).tile);
+  OK(kernel_text_resolve(text, smm_kernel_files, &resolved));
+  OK(compile_text(*state, resolved, 0));
+  free(resolved);
+}
+
 static void each_family_compiles(void **state) {
   const c_acc_device_info device = device_of(*state);
   for (const struct planned *at = plans; at < plans + COUNT_OF(plans); ++at) {
@@ -165,6 +181,7 @@ int main(int argc, char **argv) {
   for (int i = 1; i < argc; ++i) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_primitives_compile, argv[i]),
+        cmocka_unit_test_prestate(a_warp_multiplies_without_the_headers_of_stacks, argv[i]),
         cmocka_unit_test_prestate(each_family_compiles, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_compile, argv[i]),
         cmocka_unit_test_prestate(transposes_and_norms_compile, argv[i]),
