@@ -30,6 +30,7 @@ serves_find_package() {
   succeeds cmake -S sources -B by_cmake -DCMAKE_PREFIX_PATH="$1"
   succeeds cmake --build by_cmake
   multiplies by_cmake/client
+  multiplies by_cmake/whole
   succeeds by_cmake/adapter
   if [[ -n $(find "$1" -name c_acc.mod) ]]; then
     succeeds by_cmake/fortran_client
@@ -43,6 +44,8 @@ serves_pkg_config() {
   export PKG_CONFIG_PATH
   link_by_pkg_config cc client.c c_smm client
   multiplies ./client
+  link_by_pkg_config cc whole.c c_bsm whole
+  multiplies ./whole
   link_by_pkg_config cc adapter.c c_acc_dbcsr adapter
   succeeds ./adapter
   if [[ -n $(find "$1" -name c_acc.mod) ]]; then

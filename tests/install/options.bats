@@ -20,6 +20,13 @@ passes() {
   unset LD_LIBRARY_PATH
 }
 
+whole_products_pass() {
+  LD_LIBRARY_PATH=$PWD/build/lib succeeds ldd "$BUILD_DIR/tests/bsm/bsm_suite"
+  prints_line "libc_bsm\.so\.[0-9]+ => $PWD/build/lib/"
+  LD_LIBRARY_PATH=$PWD/build/lib TEST_SCALE=0 \
+    succeeds "$BUILD_DIR/tests/bsm/bsm_suite" host 'property:products_*' concurrency
+}
+
 @test "each choice of toolkits passes, and so do builds without libxsmm or OpenMP" {
   local all=${BACKENDS#host} choice plugins
   for choice in "${all# }" $all NONE; do
@@ -33,12 +40,17 @@ passes() {
   builds_with -DC_ACC_USE_LIBXSMM=OFF
   prints 'libxsmm: no (needs C_ACC_USE_LIBXSMM and libxsmm-dev)'
   stays_silent_and_returns build/lib/libc_smm.so
+  stays_silent_and_returns build/lib/libc_bsm.so
   passes families threads
+  whole_products_pass
   builds_with -DC_ACC_USE_LIBXSMM=ON -DC_ACC_USE_OPENMP=OFF
   prints 'OpenMP: no (needs C_ACC_USE_OPENMP'
   passes families threads
-  succeeds linked_by build/lib/libc_smm.so
-  prints_no_line omp
+  whole_products_pass
+  for library in build/lib/libc_{smm,bsm}.so; do
+    succeeds linked_by "$library"
+    prints_no_line omp
+  done
 }
 
 @test "with nothing but a C compiler it builds, and says how to get the rest" {

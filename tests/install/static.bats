@@ -13,8 +13,8 @@ load clients
   serves_pkg_config "$PWD/moved"
 
   # Neither our internal names nor libxsmm's dgemm_ can clash with a client's.
-  succeeds nm --extern-only --defined-only moved/lib*/libc_{smm,acc,acc_backend_*}.a
-  prints_only '^$|:$| c_(acc|smm)_[a-z_]+$'
+  succeeds nm --extern-only --defined-only moved/lib*/libc_{bsm,smm,acc,acc_backend_*}.a
+  prints_only '^$|:$| c_(acc|smm|bsm)_[a-z_]+$'
 
   rm -r moved
   multiplies ./client

@@ -13,8 +13,9 @@ load clients
 
   succeeds cmake -S parent -B build -G 'Unix Makefiles' -DREPOSITORY="file://$PWD/c_acc.git" \
     -DUSE_ACCEL=none -DC_ACC_BUILD_FORTRAN=OFF -DCMAKE_C_FLAGS=-DPARENT
-  succeeds cmake --build build --parallel 2 --target client
+  succeeds cmake --build build --parallel 2 --target client whole
   multiplies build/client
+  multiplies build/whole
 
   succeeds grep -E '^C_(FLAGS|DEFINES) =' build/CMakeFiles/client.dir/flags.make
   prints_only '= *(-DPARENT)? *$'

@@ -8,8 +8,9 @@ simulate() {
     succeeds oclgrind --data-races --check-api --log findings "$@"
 }
 
+# [SUITE=PROGRAM] is_clean GROUP[:PATTERN]...
 is_clean() {
-  simulate "$BUILD_DIR/tests/conformance" opencl "$@"
+  simulate "$BUILD_DIR/tests/${SUITE:-conformance}" opencl "$@"
   prints_line 'PASSED +\] [1-9]'
   prints_no_line 'PASSED +\] 0 '
   succeeds head -40 findings
@@ -33,4 +34,9 @@ is_clean() {
 
 @test "the portable language is clean" {
   is_clean 'kernels:barriers_*' 'kernels:a_grid_*' primitives
+}
+
+@test "matrices and whole products are clean" {
+  SUITE=bsm/bsm_suite TEST_SCALE=0 is_clean 'edges:the_output_*' 'edges:nothing_stale_*' \
+    'transfers:repeated_*' 'refusals:the_first_bad_*'
 }

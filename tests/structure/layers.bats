@@ -46,6 +46,14 @@ sources_with() {
   prints_only '^c_acc_|@(GLIBC|G?OMP|VERSION)|^libxsmm_'
 }
 
+@test "bsm links smm, and no vendor's library or MPI" {
+  succeeds linked_by "$lib/libc_bsm.so"
+  prints_line '^libc_smm\.so'
+  prints_only "$system|^lib(c_acc|c_smm|m|g?omp|xsmm.*)\.so"
+  succeeds imported_by "$lib/libc_bsm.so"
+  prints_only '^c_(acc|smm)_|@(GLIBC|G?OMP|VERSION)|^libxsmm_'
+}
+
 @test "the layer above smm links no vendor's library or MPI" {
   for binary in "$lib"/libc_acc_{dbcsr,fortran}.so "$BUILD_DIR/bin/c_acc"; do
     [[ -e $binary || $binary == *dbcsr.so ]] || continue
@@ -73,24 +81,29 @@ sources_with() {
   prints_only '^(tune/|smm/|common/|include/c_(acc|smm|bsm)\.h$)'
 }
 
+@test "bsm takes only the kernels' headers from the inside of smm" {
+  succeeds included_by bsm
+  prints_only '^(bsm/|common/|smm/kernels/.*\.h$|include/c_(acc|smm|bsm)\.h$)'
+}
+
 @test "the common helpers know no library's inside" {
   succeeds included_by common
   prints_only '^(common|include)/'
 }
 
 @test "only a plugin includes its vendor's headers" {
-  succeeds sources_with 'include <(cu|nvrtc|hip/|CL/|mpi)' include acc backends smm bindings
+  succeeds sources_with 'include <(cu|nvrtc|hip/|CL/|mpi)' include acc backends smm bsm bindings
   prints_only '^backends/(cuda|hip|opencl)/'
 }
 
-@test "smm never asks for a plugin's name" {
-  succeeds sources_with 'c_acc_backend_|(info\.|info->)backend\b' smm
+@test "neither smm nor bsm asks for a plugin's name" {
+  succeeds sources_with 'c_acc_backend_|(info\.|info->)backend\b' smm bsm
   prints_no_line .
 }
 
 @test "each library reads the environment in one file" {
-  succeeds sources_with 'getenv\(' acc backends bindings common smm
+  succeeds sources_with 'getenv\(' acc backends bindings common smm bsm
   prints_only '^common/environment\.c$'
-  succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm
+  succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm bsm
   prints_only '^([a-z]+/base/settings|bindings/dbcsr/lifecycle)\.c$'
 }

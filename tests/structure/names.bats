@@ -21,6 +21,10 @@ exports_all_of() {
   exports_all_of libc_smm.so include/c_smm.h '^c_smm_'
 }
 
+@test "libc_bsm exports c_bsm.h" {
+  exports_all_of libc_bsm.so include/c_bsm.h '^c_bsm_'
+}
+
 @test "the adapter exports DBCSR's interface" {
   exports_all_of libc_acc_dbcsr.so bindings/dbcsr/dbcsr.h '^(c_dbcsr_acc_|libsmm_acc_|c_calculate_norms$)'
 }
@@ -37,7 +41,7 @@ exports_all_of() {
   prints_only '^_*c_(acc|smm)_'
 }
 
-# libc_smm holds libxsmm, which has such calls. install/options.bats checks it without.
+# libc_smm and libc_bsm hold libxsmm, which has such calls. install/options.bats checks them without.
 @test "no library can exit, abort or write to standard output" {
   for library in "$lib"/libc_acc{,_dbcsr,_backend_*}.so; do
     stays_silent_and_returns "$library"

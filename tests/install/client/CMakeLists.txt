@@ -5,6 +5,8 @@ find_package(c_acc ${WANTED_VERSION} REQUIRED)
 
 add_executable(client client.c)
 target_link_libraries(client PRIVATE c_acc::smm)
+add_executable(whole whole.c)
+target_link_libraries(whole PRIVATE c_acc::bsm)
 add_executable(adapter adapter.c)
 target_link_libraries(adapter PRIVATE c_acc::dbcsr)
 
