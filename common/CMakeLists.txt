@@ -1,6 +1,7 @@
 # Each library that links this gets a hidden copy of its own, so it must hold no state.
 add_library(c_acc_common OBJECT
-  environment.c handle_table.c input.c input_struct.c kernel_text.c target.c references.c)
+  environment.c handle_table.c input.c input_struct.c kernel_constants.c
+  kernel_text.c target.c references.c)
 target_include_directories(c_acc_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # For the libraries that compute on the host. Each one counts its own running jobs.

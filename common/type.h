@@ -4,6 +4,7 @@
 
 #include "c_smm.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 #define TYPE_COUNT 4
@@ -52,6 +53,10 @@ static inline union scalar scalar_one(c_smm_type type) {
   union scalar one = {0};
   real_set(type, &one, 0, 1);
   return one;
+}
+
+static inline double scalar_magnitude(c_smm_type type, const union scalar *value) {
+  return hypot(real_at(type, value, 0), real_at(type, value, 1));
 }
 
 static inline bool scalar_equals(c_smm_type type, const union scalar *value, int number) {

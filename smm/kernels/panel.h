@@ -12,7 +12,7 @@ C_ACC_FUNCTION void multiply_panel(sums *piece, const fragments *panel, int widt
                                    int columns) {
   UNROLL
   for (int s = 0; s < DEPTH; ++s)
-    if (s * FRAGMENT_K < width) sums_add_product(piece, &panel[s], rows, columns);
+    if (s * FRAGMENT_K < width) sums_add_product(piece, &panel[s], rows, columns, 0);
 }
 
 #endif

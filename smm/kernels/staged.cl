@@ -63,7 +63,7 @@ C_ACC_FUNCTION void multiply_step(sums *piece, C_ACC_LOCAL const element *a,
   UNROLL
   for (int j = 0; j < COLUMNS; ++j)
     step.b[j] = is_inside ? b[s * B_PITCH + j * FRAGMENT_N] : element_zero();
-  sums_add_product(piece, &step, WARP_M, WARP_N);
+  sums_add_product(piece, &step, WARP_M, WARP_N, 0);
 }
 
 C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,

@@ -12,8 +12,9 @@
  * - Sum `s` of product (i, j) is the element in row tile_sum_row and column tile_sum_column of that
  *   product.
  * - tile_multiply adds the products of ROWS fragments of A and COLUMNS fragments of B to the sums.
- *   It may leave out those that begin past `rows` or `columns`, which count elements. All lanes of
- *   the warp must call it together, and with the same `rows` and `columns`. */
+ *   It may leave out those that begin past `rows` or `columns`, which count elements. It must leave
+ *   out product (i, j) if `skipped` has bit i * COLUMNS + j. All lanes of the warp must call it
+ *   together, and with the same `rows`, `columns` and `skipped`. */
 #ifndef SMM_KERNELS_TILE_H
 #define SMM_KERNELS_TILE_H
 

@@ -21,11 +21,12 @@ C_ACC_FUNCTION int tile_sum_row(int lane, int i, int j, int s) { return tile_a_r
 C_ACC_FUNCTION int tile_sum_column(int lane, int i, int j, int s) { return tile_b_column(lane); }
 
 C_ACC_FUNCTION void tile_multiply(tile_real *sums, const tile_real *a, const tile_real *b, int rows,
-                                  int columns) {
+                                  int columns, unsigned skipped) {
   UNROLL
   for (int i = 0; i < ROWS; ++i) {
     UNROLL
-    for (int j = 0; j < COLUMNS; ++j) *SUMS_AT(sums, i, j) += a[i] * b[j];
+    for (int j = 0; j < COLUMNS; ++j)
+      if (!IS_SKIPPED(skipped, i, j)) *SUMS_AT(sums, i, j) += a[i] * b[j];
   }
 }
 

@@ -24,10 +24,11 @@ C_ACC_FUNCTION int tile_sum_row(int lane, int i, int j, int s) { return lane % 1
 C_ACC_FUNCTION int tile_sum_column(int lane, int i, int j, int s) { return lane / 16 + 4 * s; }
 
 C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b, int rows,
-                                  int columns) {
+                                  int columns, unsigned skipped) {
   UNROLL
   for (int at = 0; at < ROWS * COLUMNS; ++at) {
     if (at / COLUMNS * FRAGMENT_M >= rows || at % COLUMNS * FRAGMENT_N >= columns) continue;
+    if (IS_SKIPPED(skipped, at / COLUMNS, at % COLUMNS)) continue;
     double *const sum = SUMS_AT(sums, at / COLUMNS, at % COLUMNS);
     const mfma_sums before = {sum[0], sum[1], sum[2], sum[3]};
     const mfma_sums after =

@@ -58,15 +58,26 @@ C_ACC_FUNCTION bool mma_is_needed(int i, int j, int rows, int columns) {
   return (i == 0 || i * FRAGMENT_M < rows) & (j == 0 || j * FRAGMENT_N < columns);
 }
 
+#if HAS_MMA_PAIRS
+/* A skipped half is not multiplied by zero instead, since `right` may hold a NaN. */
+C_ACC_FUNCTION void mma_pair(double *upper, double *lower, const double *left, double right,
+                             bool skips_upper, bool skips_lower) {
+  if (!skips_upper && !skips_lower) mma_m16n8k4(upper, lower, left, right);
+  if (!skips_upper && skips_lower) mma_m8n8k4(upper, left[0], right);
+  if (skips_upper && !skips_lower) mma_m8n8k4(lower, left[1], right);
+}
+#endif
+
 C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b, int rows,
-                                  int columns) {
+                                  int columns, unsigned skipped) {
 #if HAS_MMA_PAIRS
   UNROLL
   for (int i = 0; i < PAIRED_ROWS; i += 2) {
     UNROLL
     for (int j = 0; j < COLUMNS; ++j)
       if (mma_is_needed(i, j, rows, columns))
-        mma_m16n8k4(SUMS_AT(sums, i, j), SUMS_AT(sums, i + 1, j), &a[i], b[j]);
+        mma_pair(SUMS_AT(sums, i, j), SUMS_AT(sums, i + 1, j), &a[i], b[j],
+                 IS_SKIPPED(skipped, i, j), IS_SKIPPED(skipped, i + 1, j));
   }
 #endif
   UNROLL
@@ -75,11 +86,13 @@ C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b
     UNROLL
     for (int j = 0; j < PAIRED_COLUMNS; j += 2)
       if (mma_is_needed(i, j, rows, columns))
-        mma_m16n8k4(SUMS_AT(sums, i, j), SUMS_AT(sums, i, j + 1), &b[j], a[i]);
+        mma_pair(SUMS_AT(sums, i, j), SUMS_AT(sums, i, j + 1), &b[j], a[i],
+                 IS_SKIPPED(skipped, i, j), IS_SKIPPED(skipped, i, j + 1));
 #endif
     UNROLL
     for (int j = PAIRED_COLUMNS; j < COLUMNS; ++j)
-      if (mma_is_needed(i, j, rows, columns)) mma_m8n8k4(SUMS_AT(sums, i, j), a[i], b[j]);
+      if (mma_is_needed(i, j, rows, columns) && !IS_SKIPPED(skipped, i, j))
+        mma_m8n8k4(SUMS_AT(sums, i, j), a[i], b[j]);
   }
 }
 

@@ -8,4 +8,6 @@
  * pointer to an array. */
 #define SUMS_AT(sums, i, j) ((sums) + ((i)*COLUMNS + (j)) * SUMS)
 
+#define IS_SKIPPED(skipped, i, j) ((skipped) >> ((i)*COLUMNS + (j)) % 32 & 1)
+
 #endif

@@ -26,9 +26,10 @@ C_ACC_FUNCTION void sums_clear(sums *piece) {
   *piece = zero;
 }
 
-/* All lanes call this together. Only the first `rows` and `columns` of the piece need to be right.
- */
-C_ACC_FUNCTION void sums_add_product(sums *piece, const fragments *step, int rows, int columns) {
+/* All lanes call this together. Only the first `rows` and `columns` of the piece need to be right,
+ * and the products in `skipped` are left out, as in tile_multiply. */
+C_ACC_FUNCTION void sums_add_product(sums *piece, const fragments *step, int rows, int columns,
+                                     unsigned skipped) {
   /* (x + iy)(u + iv) = xu - yv + i(xv + yu) */
   UNROLL
   for (int p = 0; p < PARTS; ++p) {
@@ -39,7 +40,7 @@ C_ACC_FUNCTION void sums_add_product(sums *piece, const fragments *step, int row
       for (int i = 0; i < ROWS; ++i) a[i] = step->a[i].part[p];
       UNROLL
       for (int j = 0; j < COLUMNS; ++j) b[j] = p && q ? -step->b[j].part[q] : step->b[j].part[q];
-      tile_multiply(piece->part[p ^ q], a, b, rows, columns);
+      tile_multiply(piece->part[p ^ q], a, b, rows, columns, skipped);
     }
   }
 }
