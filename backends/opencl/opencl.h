@@ -24,6 +24,7 @@ struct device {
   char *prelude;
   /* Whether the launches of one kernel must run one after the other, even on different streams. */
   bool chains_launches;
+  bool builds_in_turn; /* its compiler crashes if two threads use it at once */
   char name[256], architecture[256], compiler[512];
 };
 

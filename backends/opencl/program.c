@@ -2,6 +2,7 @@
 
 #include "signature.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,10 @@ static void renumber(char *log, const char *place, long prelude_lines) {
 
 static c_acc_status build(const struct device *device, cl_program program, const char *options,
                           long prelude_lines) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  if (device->builds_in_turn) pthread_mutex_lock(&turn);
   const cl_int result = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+  if (device->builds_in_turn) pthread_mutex_unlock(&turn);
   const c_acc_status status = opencl_status(result, "clBuildProgram");
   size_t bytes = 0;
   if (status != C_ACC_ERROR_COMPILE ||
