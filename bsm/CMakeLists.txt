@@ -1,3 +1,9 @@
+# From a product to its kernels' text. It needs no device, so the tests use it to compile for any.
+add_library(c_bsm_planning OBJECT device/kernel_list.c product/tiling.c)
+target_link_libraries(c_bsm_planning PUBLIC c_smm)
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+c_acc_embed_set(c_bsm_planning bsm_kernel_files ${kernel_files})
+
 c_acc_add_library(c_bsm bsm init.c
   base/call.c base/input_error.c base/lifecycle.c base/matrix.c base/partition.c base/product.c
   base/storage.c
@@ -6,8 +12,11 @@ c_acc_add_library(c_bsm bsm init.c
   host/kernel_avx512.c host/multiply.c host/norm.c host/order.c host/staging.c host/team.c
   host/tile.c host/workers.c
 
-  product/pending.c
+  device/launcher.c device/scan.c device/transfer.c
+  matrix/assemble.c matrix/get.c matrix/set.c
+  product/bands.c product/batch.c product/operands.c product/order.c product/plan.c
+  product/pool_bound.c product/product.c product/batches.c
 
   api/blocks.c api/matrices.c api/multiply.c api/views.c)
 target_link_libraries(c_bsm PUBLIC c_smm PRIVATE c_acc_common c_acc_common_host c_acc_profile
-  c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+  c_bsm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)

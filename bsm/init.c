@@ -1,6 +1,8 @@
 /* Starts and stops the parts of the library. This is the only file that knows them all. */
 #include "bsm/base/lifecycle.h"
 #include "bsm/base/matrix.h"
+#include "bsm/device/launcher.h"
+#include "bsm/product/pool_bound.h"
 #include "common/profile.h"
 #include "common/status.h"
 
@@ -11,7 +13,8 @@ static c_acc_status start(void) {
 
 static c_acc_status stop(void) {
   matrices_withdraw_all();
-  return C_ACC_SUCCESS;
+  pool_bounds_restore();
+  return launchers_clear();
 }
 
 c_acc_status c_bsm_init(void) { return named(__func__, references_take(&inits, start)); }

@@ -1,5 +1,6 @@
 /* c_bsm_multiply: the checks of its arguments, and the orders that it works in. */
 #include "bsm/host/host.h"
+#include "bsm/product/pool_bound.h"
 #include "bsm/product/product.h"
 #include "common/input.h"
 #include "common/profile.h"
@@ -109,6 +110,7 @@ static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_b
   TRY(product_end_phase(call, &product, &outcome, &outcome.report.order_seconds));
   TRY((call_is_on_host(call) ? host_multiply : device_multiply)(call, &product, row_order,
                                                                 column_order, &outcome));
+  pool_bound_widen(call);
   matrix_replace(call, c, &outcome.storage,
                  inherited_order(&product, &outcome.storage, row_order, column_order));
   outcome.report.peak_bytes = call->peak_bytes;

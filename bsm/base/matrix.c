@@ -13,7 +13,16 @@ static void free_storage(const struct storage *storage, c_acc_stream stream) {
   for (int i = 0; i < STORAGE_ARRAYS; ++i) c_acc_memory_free((void *)arrays.pointers[i], stream);
 }
 
+static void free_bandings(struct matrix *matrix, c_acc_stream stream) {
+  for (struct banding *at = atomic_exchange(&matrix->bandings, NULL), *next; at; at = next) {
+    next = at->next;
+    c_acc_memory_free(at->bands, stream); /* which holds the other arrays too */
+    free(at);
+  }
+}
+
 void matrix_delete(struct matrix *matrix) {
+  free_bandings(matrix, NULL);
   free_storage(&matrix->storage, NULL);
   partition_destroy(&matrix->rows);
   partition_destroy(&matrix->columns);
@@ -67,5 +76,6 @@ void matrix_replace(struct call *call, struct matrix *matrix, const struct stora
   for (int i = 0; i < STORAGE_ARRAYS; ++i) call_keep(call, arrays.pointers[i]);
   free_storage(&matrix->storage, call->stream);
   matrix->storage = *storage;
+  if (order != matrix->order) free_bandings(matrix, call->stream);
   order_release(atomic_exchange(&matrix->order, order_share(order)));
 }

@@ -2,6 +2,7 @@
 #ifndef BSM_MATRIX_H
 #define BSM_MATRIX_H
 
+#include "banding.h"
 #include "order.h"
 #include "partition.h"
 #include "storage.h"
@@ -13,8 +14,9 @@ struct matrix {
   c_smm_type type;
   struct partition rows, columns;
   struct storage storage;
-  struct order *_Atomic order; /* NULL until a product needs it; any reader may then set it */
-  atomic_int views;            /* that are open, or WRITING_VIEW */
+  struct order *_Atomic order;      /* NULL until a product needs it; any reader may then set it */
+  struct banding *_Atomic bandings; /* in that order; any reader may add one at the front */
+  atomic_int views;                 /* that are open, or WRITING_VIEW */
 };
 
 enum access {

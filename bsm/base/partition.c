@@ -6,6 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int32_t greatest_common_divisor(int32_t one, int32_t other) {
+  while (other) {
+    const int32_t rest = one % other;
+    one = other;
+    other = rest;
+  }
+  return one;
+}
+
 c_acc_status partition_create(struct call *call, const char *name, const int32_t *sizes,
                               int32_t count, struct partition *partition) {
   if (count && !sizes) return FAIL(C_ACC_ERROR_ARGUMENT, "%s is NULL", name);
@@ -17,6 +26,7 @@ c_acc_status partition_create(struct call *call, const char *name, const int32_t
     made.smallest = MIN(made.smallest, sizes[i]);
     made.largest = MAX(made.largest, sizes[i]);
     made.total += sizes[i];
+    made.common_octets = greatest_common_divisor(DIVIDE_UP(sizes[i], 8), made.common_octets);
   }
   const size_t bytes = (size_t)count * sizeof *sizes;
   TRY(ALLOCATE(call, made.sizes_on_device, count));

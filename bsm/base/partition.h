@@ -10,6 +10,7 @@ struct partition {
   int32_t *sizes_on_device; /* the same */
   int32_t smallest, largest;
   int64_t total;
+  int32_t common_octets; /* the greatest common divisor of the sizes, counted in started eights */
 };
 
 /* Checks and copies the client's sizes, and blocks for the stream. `name` is the argument's. */

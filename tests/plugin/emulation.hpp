@@ -16,6 +16,9 @@
 #define C_ACC_HAS_DOUBLE 1
 #define C_ACC_HAS_ATOMIC_DOUBLE 1
 
+/* Every kernel language has these. Declaring them here spares each compilation math.h. */
+extern "C" double sqrt(double), fabs(double), fmax(double, double);
+
 typedef long long c_acc_int64;
 typedef unsigned long long c_acc_uint64;
 
@@ -236,6 +239,74 @@ C_ACC_FUNCTION void mma_m16n8k4(double *upper, double *lower, const double *a, d
   emulated_mma(lower, lanes, 1);
 }
 #  endif
+#endif
+
+#if C_ACC_EMULATED_MMA >= 900
+/* The bulk copies and mbarriers of bsm/kernels/tma.h. A copy poisons its destination at once, and
+ * delivers only when a thread waits for it, so that a missing wait on either side shows. */
+#  define C_ACC_EMULATED_TMA
+namespace emulation {
+struct mbarrier {
+  int bytes;
+  unsigned short pending, arrivals : 15, parity : 1;
+
+  void end_phase_if_done() {
+    idle_turns = 0;
+    if (!pending && !bytes) pending = arrivals, parity ^= 1;
+  }
+};
+
+static struct copy {
+  void *to;
+  const void *from;
+  unsigned bytes;
+  mbarrier *done;
+} copies[MAX_THREADS * 2];
+static unsigned copy_count;
+} // namespace emulation
+
+C_ACC_FUNCTION void mbarrier_init(void *at, unsigned short arrivals) {
+  *(emulation::mbarrier *)at = {0, arrivals, arrivals, 0};
+}
+
+C_ACC_FUNCTION void mbarrier_arrive_expecting(void *at, unsigned bytes) {
+  emulation::mbarrier *barrier = (emulation::mbarrier *)at;
+  barrier->bytes += bytes;
+  --barrier->pending;
+  barrier->end_phase_if_done();
+}
+
+C_ACC_FUNCTION void mbarrier_arrive(void *at) { mbarrier_arrive_expecting(at, 0); }
+
+C_ACC_FUNCTION void bulk_copy(void *to, const void *from, unsigned bytes, void *done) {
+  using namespace emulation;
+  if (((size_t)to | (size_t)from | bytes) % 16 || (char *)to + bytes > shared + sizeof shared)
+    abort();
+  memset(to, 0xff, bytes);
+  copies[copy_count++] = {to, from, bytes, (mbarrier *)done};
+}
+
+C_ACC_FUNCTION void mbarrier_wait(void *at, unsigned parity) {
+  using namespace emulation;
+  mbarrier *barrier = (mbarrier *)at;
+  while (barrier->parity == parity) {
+    whole_group.yield();
+    for (unsigned i = copy_count; i-- > 0;) {
+      if (copies[i].done != barrier) continue;
+      memcpy(copies[i].to, copies[i].from, copies[i].bytes);
+      barrier->bytes -= copies[i].bytes;
+      barrier->end_phase_if_done();
+      copies[i] = copies[--copy_count];
+    }
+  }
+}
+
+C_ACC_FUNCTION void partial_barrier(int threads) {
+  static int waiting, round;
+  const int mine = round;
+  if (++waiting == threads) waiting = 0, ++round;
+  while (round == mine) emulation::whole_group.yield();
+}
 #endif
 
 /* D = A B + C, in the layout of "AMD matrix cores" (AMD lab notes, mfma_fp64_16x16x4fp64.cpp):

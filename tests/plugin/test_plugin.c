@@ -66,7 +66,7 @@ static c_acc_status device_query(int device, c_acc_device_info *info) {
                                                                     C_ACC_FEATURE_ATOMIC_DOUBLE |
                                                                     C_ACC_FEATURE_POINTERS);
   info->memory_bytes = device_bytes();
-  info->shared_bytes = 64 << 10;
+  info->shared_bytes = strcmp(info->architecture, "sm_90") == 0 ? 227 << 10 : 64 << 10;
   info->compute_units = 1;
   info->warp_threads = posed_warp_threads();
   info->group_threads = 1024;

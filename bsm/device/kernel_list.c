@@ -1,0 +1,80 @@
+#include "kernel_list.h"
+
+#include "common/kernel_constants.h"
+
+extern const struct kernel_file bsm_kernel_files[];
+
+enum { BY_TYPE = 1, BY_WIDE_THREADS = 2, BY_TILING = 4 };
+
+static const struct {
+  const char *file, *entry;
+  int varies;
+} kernels[KERNEL_COUNT] = {[KERNEL_SUM_SPANS] = {"scan.cl", "bsm_sum_spans", 0},
+                           [KERNEL_SCAN] = {"scan.cl", "bsm_scan", 0},
+                           [KERNEL_COUNT_KEYS] = {"buckets.cl", "bsm_count_keys", 0},
+                           [KERNEL_FILL_BUCKETS] = {"buckets.cl", "bsm_fill_buckets", 0},
+                           [KERNEL_SORT_BUCKETS] = {"buckets.cl", "bsm_sort_buckets", 0},
+                           [KERNEL_MEASURE_ROWS] = {"rows.cl", "bsm_measure_rows", 0},
+                           [KERNEL_WRITE_ROWS] = {"rows.cl", "bsm_write_rows", 0},
+                           [KERNEL_READ_PLACES] = {"index.cl", "bsm_read_places", 0},
+                           [KERNEL_READ_OFFSETS] = {"index.cl", "bsm_read_offsets", 0},
+                           [KERNEL_ADD_ONE] = {"index.cl", "bsm_add_one", 0},
+                           [KERNEL_MOVE_BLOCKS] = {"move.cl", "bsm_move_blocks", BY_TYPE},
+                           [KERNEL_SUM_BLOCKS] = {"move.cl", "bsm_sum_blocks", BY_TYPE},
+                           [KERNEL_SMOOTH] = {"order.cl", "bsm_smooth", 0},
+                           [KERNEL_RELABEL] = {"order.cl", "bsm_relabel", 0},
+                           [KERNEL_FIND_NEAREST] = {"order.cl", "bsm_find_nearest", 0},
+                           [KERNEL_MERGE] = {"order.cl", "bsm_merge", 0},
+                           [KERNEL_COUNT_QUADS] = {"pack.cl", "bsm_count_quads", BY_TYPE},
+                           [KERNEL_PACK] = {"pack.cl", "bsm_pack", BY_TYPE},
+                           [KERNEL_PANELS_OF_A] = {"panels.cl", "bsm_panels_of_a", 0},
+                           [KERNEL_PANELS_OF_B] = {"panels.cl", "bsm_panels_of_b", 0},
+                           [KERNEL_COUNT_TILES] = {"tiles.cl", "bsm_count_tiles", BY_WIDE_THREADS},
+                           [KERNEL_LIST_TILES] = {"tiles.cl", "bsm_list_tiles", BY_WIDE_THREADS},
+                           [KERNEL_PLAN_STEPS] = {"steps.cl", "bsm_plan_steps", 0},
+                           [KERNEL_LIST_BLOCKS] = {"destinations.cl", "bsm_list_blocks", 0},
+                           [KERNEL_LINK_PIECES] = {"destinations.cl", "bsm_link_pieces", 0},
+                           [KERNEL_DIRECT] = {"direct.cl", "bsm_direct", BY_TYPE | BY_TILING},
+                           [KERNEL_STAGED] = {"staged.cl", "bsm_staged", BY_TYPE | BY_TILING},
+                           [KERNEL_FILTER_NEW] = {"filter.cl", "bsm_filter_new", BY_TYPE},
+                           [KERNEL_FILTER_OLD] = {"filter.cl", "bsm_filter_old", BY_TYPE}};
+
+struct kernel_variant variant_for(enum kernel kernel, const struct kernel_variant *variant) {
+  struct kernel_variant own = {0};
+  if (kernels[kernel].varies & BY_TYPE) own.type = variant->type;
+  if (kernels[kernel].varies & BY_WIDE_THREADS) own.wide_threads = variant->wide_threads;
+  if (kernels[kernel].varies & BY_TILING) own.tiling = variant->tiling;
+  return own;
+}
+
+static void define_tiling(struct constants *constants, const struct tiling *tiling) {
+  define(constants, "TILE", tiling->tile);
+  define(constants, "ROWS", tiling->rows);
+  define(constants, "COLUMNS", tiling->columns);
+  define(constants, "STRIPS_M", tiling->strips_m);
+  define(constants, "STRIPS_N", tiling->strips_n);
+  define(constants, "PIECE_EDGE", tiling->piece_edge);
+  define(constants, "WHOLE_STRIPS", tiling->has_whole_strips);
+  define(constants, "ROW_QUADS", tiling->row_quads);
+  define(constants, "DEPTH_QUADS", tiling->depth_quads);
+  define(constants, "PRODUCERS", tiling->producers);
+  define(constants, "STAGES", tiling->stages);
+  define(constants, "RING_BYTES", tiling->ring_bytes);
+  define(constants, "GROUPS", tiling->groups);
+}
+
+c_acc_status kernel_source_of(enum kernel kernel, const struct kernel_variant *variant,
+                              c_acc_kernel_source *source) {
+  const struct tiling *tiling = &variant->tiling;
+  const int varies = kernels[kernel].varies;
+  struct constants constants = {.length = 0};
+  if (varies & BY_TYPE) define_element(&constants, variant->type);
+  if (varies & BY_WIDE_THREADS) define(&constants, "WIDE_THREADS", variant->wide_threads);
+  if (varies & BY_TILING) define_tiling(&constants, tiling);
+  *source = (c_acc_kernel_source){.size = sizeof *source, .entry = kernels[kernel].entry};
+  if (kernel == KERNEL_STAGED)
+    source->shared_bytes =
+        (size_t)tiling->ring_bytes + (size_t)bytes_beside_ring(tiling->stages, variant->type);
+  return constants_include(&constants, "bsm/kernels", kernels[kernel].file, bsm_kernel_files,
+                           &source->text);
+}

@@ -1,0 +1,212 @@
+/* The arithmetic on sm_90. A group stays on its compute unit and draws tiles from a counter. Its
+ * producer warps copy the pieces of each step into shared memory once, and all consumer warps that
+ * need a piece read it there. That takes about a third of the loads from L2 that bsm_direct makes.
+ * Consumers never wait for each other, so one that has nothing to do in a step runs ahead.
+ *
+ * strip.h and ring.h say what the host defines. */
+#define OPERAND C_ACC_LOCAL
+typedef int operand_place;
+#include "ring.h"
+#include "strip.h"
+
+/* A command is a warp's mask and the depth in quads, or one of the flags. */
+enum { COMMAND_QUADS_SHIFT = 24, COMMAND_STORE = 1 << 28, COMMAND_STOP = 1 << 29 };
+
+/* A row's place has the height of its piece, in quads, above the byte offset. */
+enum { PLACE_QUADS_SHIFT = 24 };
+
+/* The last stage of a tile brings what store_sums needs. Its header has the stage's start as the
+ * first row place, and the tile's part as the first column place. */
+typedef struct {
+  slot rows[BAND_SLOTS], columns[BAND_SLOTS];
+  c_acc_int64 destinations[BAND_MEMBERS * BAND_MEMBERS];
+} store_stage;
+
+/* What a producer's lane does in a tile. The low half of the warp copies for the row members, and
+ * the high half for the column members. Each lane also writes the place of one row slot and one
+ * column slot, and the command of one consumer. */
+typedef struct {
+  member own;
+  C_ACC_GLOBAL const unsigned *sources; /* of this member, in the first panel */
+  C_ACC_GLOBAL const element *packed;
+  int members; /* in a panel */
+  slot row, column;
+  int consumer_members[ROWS], consumer_column;
+} lane_duties;
+
+C_ACC_FUNCTION int warp_sum_before(int value, int lane) {
+  int sum = value;
+  UNROLL
+  for (int distance = 1; distance < LANES; distance *= 2) {
+    const int before = c_acc_warp_shuffle_int(sum, lane - distance);
+    if (lane >= distance) sum += before;
+  }
+  return sum - value;
+}
+
+/* Fills the newest stage with the pieces at `k` of a step. */
+C_ACC_FUNCTION void produce_pieces(const ring_writer *writer, const lane_duties *duties,
+                                   tile_step step, C_ACC_GLOBAL const unsigned *row_masks, int k) {
+  const int lane = writer->lane, quads = depth_quads(step.depth, k);
+  const bool is_row = lane < BAND_MEMBERS, is_needed = step.needed >> lane & 1;
+  const c_acc_int64 panel = is_row ? step.a_panel : step.b_panel;
+  const c_acc_int64 source = is_needed ? duties->sources[panel * duties->members] : 0;
+  const unsigned columns = is_needed && is_row ? row_masks[lane] : 0;
+
+  const int bytes = is_needed ? QUADS_OF(duties->own.extent) * quads * QUAD_BYTES : 0;
+  const int offset = warp_sum_before(bytes, lane), start = writer->start + offset;
+  const int row_start = c_acc_warp_shuffle_int(start, duties->row.member);
+  const int column_start = c_acc_warp_shuffle_int(start, BAND_MEMBERS + duties->column.member);
+  C_ACC_LOCAL stage_header *const header = ring_await_room(writer);
+  header->row_places[lane] = (row_start + fragment_of_a(duties->row) * QUAD_BYTES) |
+                             (ROW_QUADS ? 0 : duties->row.quads << PLACE_QUADS_SHIFT);
+  header->column_places[lane] = column_start + fragment_of_b(duties->column, quads) * QUAD_BYTES;
+
+  unsigned mask = 0; /* NO_MEMBER is a lane of the high half, which has no columns */
+  UNROLL
+  for (int i = 0; i < ROWS; ++i) {
+    const unsigned slots = c_acc_warp_shuffle_int(columns, duties->consumer_members[i]);
+    mask |= (slots >> duties->consumer_column & ROW_MASK) << i * COLUMNS;
+  }
+  header->commands[lane] = mask ? mask | quads << COMMAND_QUADS_SHIFT : 0;
+  const int piece =
+      is_row ? piece_of_a(duties->own, step.depth, k) : piece_of_b(duties->own, step.depth, k);
+  ring_publish(writer, offset, duties->packed + (source + piece) * QUAD_ELEMENTS, bytes);
+}
+
+/* Each lane loads one of the next steps, and the warp goes through those that have products. */
+C_ACC_FUNCTION void produce_steps(ring_writer *writer, const lane_duties *duties,
+                                  C_ACC_GLOBAL const tile_step *steps,
+                                  C_ACC_GLOBAL const unsigned *masks, int count, int row_members) {
+  for (int first = 0; first < count; first += LANES) {
+    const tile_step loaded = steps[MIN(first + writer->lane, count - 1)];
+    unsigned left = c_acc_warp_vote(first + writer->lane < count && loaded.needed);
+    for (; left; left &= left - 1) {
+      const int from = c_acc_trailing_zeros(left);
+      const int size = c_acc_warp_shuffle_int(loaded.depth | loaded.quads << 16, from);
+      const int depth = size & 0xffff, quads = size >> 16;
+      for (int k = 0; k < depth; k += PIECE_EDGE) {
+        if (!ring_append(writer, quads * depth_quads(depth, k) * QUAD_BYTES)) continue;
+        const tile_step step = {c_acc_warp_shuffle_int(loaded.a_panel, from),
+                                c_acc_warp_shuffle_int(loaded.b_panel, from),
+                                (unsigned)c_acc_warp_shuffle_int(loaded.needed, from),
+                                (unsigned short)depth, (unsigned short)quads};
+        produce_pieces(writer, duties, step, masks + (c_acc_int64)(first + from) * row_members, k);
+      }
+    }
+  }
+}
+
+C_ACC_FUNCTION void produce_store(ring_writer *writer, C_ACC_GLOBAL const band *rows,
+                                  C_ACC_GLOBAL const band *columns,
+                                  C_ACC_GLOBAL const c_acc_int64 *destinations, int count,
+                                  int part) {
+  const int lane = writer->lane, slot_bytes = sizeof rows->slots;
+  const int bytes = count * sizeof *destinations;
+  if (!ring_append(writer, 2 * slot_bytes + bytes)) return;
+  C_ACC_LOCAL stage_header *const header = ring_await_room(writer);
+  header->commands[lane] = COMMAND_STORE;
+  header->row_places[lane] = writer->start;
+  header->column_places[lane] = part;
+  C_ACC_GLOBAL const void *const slots = lane == 0 ? rows->slots : columns->slots;
+  ring_publish(writer, lane * slot_bytes,
+               lane < 2 ? slots : (C_ACC_GLOBAL const void *)destinations,
+               lane < 2    ? slot_bytes
+               : lane == 2 ? bytes
+                           : 0);
+}
+
+/* The groups start with the first items, and *next_item counts those that were drawn since. */
+C_ACC_FUNCTION int draw_item(const ring_writer *writer, C_ACC_GLOBAL int *next_item, int round) {
+  C_ACC_LOCAL int *const drawn = &writer->memory->items[round % 2];
+  if (writer->producer == 0 && writer->lane == 0) *drawn = c_acc_atomic_add_int(next_item, 1);
+  partial_barrier(PRODUCERS * LANES);
+  return c_acc_group_count(0) + *drawn;
+}
+
+C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, C_ACC_GLOBAL element *c, element alpha,
+                            c_acc_int64 part_elements, int column_members, int warp, int lane) {
+  const strips own = strips_of(warp);
+  C_ACC_LOCAL const char *const data = ring_data(memory);
+  sums piece;
+  sums_clear(&piece);
+  for (unsigned stage = 0;; ++stage) {
+    C_ACC_LOCAL const stage_header *const header = ring_read(memory, stage);
+    const unsigned command = header->commands[warp];
+    if (command & FULL_MASK) {
+      fragment_places at;
+      UNROLL
+      for (int i = 0; i < ROWS; ++i) {
+        const unsigned place = header->row_places[own.row + i];
+        at.a[i] = ROW_QUADS ? place : place % (1 << PLACE_QUADS_SHIFT);
+        at.a_quads[i] = place >> PLACE_QUADS_SHIFT;
+      }
+      UNROLL
+      for (int j = 0; j < COLUMNS; ++j) at.b[j] = header->column_places[own.column + j];
+      multiply_pieces(&piece, data, data, at,
+                      DEPTH_QUADS ? DEPTH_QUADS : command >> COMMAND_QUADS_SHIFT,
+                      command & FULL_MASK, lane);
+    } else if (command == COMMAND_STORE) {
+      C_ACC_LOCAL const store_stage *const store =
+          (C_ACC_LOCAL const store_stage *)(data + header->row_places[0]);
+      store_sums(&piece, alpha, c + header->column_places[0] * part_elements, store->rows + own.row,
+                 store->columns + own.column, store->destinations, column_members, lane);
+      sums_clear(&piece);
+    } else if (command == COMMAND_STOP) {
+      return;
+    }
+    ring_release(memory, stage, lane);
+  }
+}
+
+/* An item is one of the `parts` of a tile. Each part stores its sums in a copy of C of its own. */
+C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
+    bsm_staged(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
+               C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_int64 *destinations,
+               C_ACC_GLOBAL const tile_step *steps, C_ACC_GLOBAL const unsigned *masks,
+               C_ACC_GLOBAL const unsigned *a_sources, C_ACC_GLOBAL const unsigned *b_sources,
+               C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
+               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *next_item, element alpha,
+               batch_shape batch, c_acc_int64 part_elements, int parts, int items) {
+  C_ACC_SHARED_BUFFER(c_acc_uint64, shared);
+  C_ACC_LOCAL ring_memory *const memory = (C_ACC_LOCAL ring_memory *)shared;
+  const int lane = c_acc_thread_index(0) % LANES;
+  /* By the shuffle, the compiler knows that a branch on the warp is the same for all its lanes. */
+  const int warp = c_acc_warp_shuffle_int(c_acc_thread_index(0) / LANES, 0);
+  ring_setup(memory, WARPS);
+  if (warp < WARPS) {
+    consume(memory, c, alpha, part_elements, batch.column_members, warp, lane);
+    return;
+  }
+
+  ring_writer writer = ring_writer_of(memory, warp - WARPS, lane);
+  const strips consumer = strips_of(lane % WARPS);
+  const bool is_row = lane < BAND_MEMBERS;
+  lane_duties duties;
+  duties.sources = (is_row ? a_sources : b_sources) + lane % BAND_MEMBERS;
+  duties.packed = is_row ? a : b;
+  duties.members = is_row ? batch.row_members : batch.column_members;
+  duties.consumer_column = consumer.column;
+  for (int item = c_acc_group_index(0), round = 0; item < items;
+       item = draw_item(&writer, next_item, round++)) {
+    const int index = item / parts, part = item % parts;
+    const c_tile tile = part_of(tiles[index], part, parts);
+    C_ACC_GLOBAL const band *const rows = &row_bands[tile.row_band];
+    C_ACC_GLOBAL const band *const columns = &column_bands[tile.column_band];
+    duties.own = (is_row ? rows : columns)->members[lane % BAND_MEMBERS];
+    duties.row = rows->slots[lane];
+    duties.column = columns->slots[lane];
+    UNROLL
+    for (int i = 0; i < ROWS; ++i)
+      duties.consumer_members[i] = rows->slots[consumer.row + i].member;
+    produce_steps(&writer, &duties, steps + tile.first_step,
+                  masks + (c_acc_int64)tile.first_step * batch.row_members, tile.steps,
+                  batch.row_members);
+    produce_store(&writer, rows, columns,
+                  destinations + (c_acc_int64)index * DESTINATION_PITCH(batch),
+                  DESTINATION_PITCH(batch), part);
+  }
+  if (!ring_append(&writer, 0)) return;
+  ring_await_room(&writer)->commands[lane] = COMMAND_STOP;
+  ring_publish(&writer, 0, a, 0);
+}

@@ -1,0 +1,45 @@
+/* Builds a storage on the device, from lists of blocks in any order. */
+#ifndef BSM_ASSEMBLE_H
+#define BSM_ASSEMBLE_H
+
+#include "bsm/base/matrix.h"
+#include "bsm/device/scan.h"
+
+#define PATTERN_KERNELS (BUCKET_KERNELS | KERNEL_BIT(MEASURE_ROWS) | KERNEL_BIT(WRITE_ROWS))
+#define ASSEMBLE_KERNELS (PATTERN_KERNELS | KERNEL_BIT(MOVE_BLOCKS))
+
+/* All in device memory. */
+struct block_list {
+  int64_t count;
+  const int32_t *rows, *columns; /* a block with a negative row is left out */
+  const int64_t *offsets;
+  const void *values;        /* NULL for zeros */
+  const union scalar *scale; /* in host memory; NULL for 1 */
+};
+
+static inline struct block_list block_list_of(const struct storage *storage) {
+  return (struct block_list){storage->blocks,  storage->rows,   storage->columns,
+                             storage->offsets, storage->values, NULL};
+}
+
+/* Makes a storage, with the block sizes of `shape`, that has the list's blocks but no values yet.
+ * *places gets the place in it of each listed block. Blocks for the stream. */
+c_acc_status assemble_pattern(struct launcher *launcher, const struct matrix *shape,
+                              const struct block_list *list, struct storage *storage,
+                              int32_t **places);
+
+/* Copies the values there, if no block is listed twice. */
+c_acc_status move_blocks(struct launcher *launcher, const struct matrix *shape,
+                         const struct block_list *list, const int32_t *places,
+                         const struct storage *storage);
+
+/* The same for a list with duplicates, which has values, no scale and no negative row. */
+c_acc_status sum_blocks(struct launcher *launcher, const struct matrix *shape,
+                        const struct block_list *list, const int32_t *places,
+                        const struct storage *storage);
+
+/* Makes a storage of several lists, in which no block occurs twice. */
+c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
+                      const struct block_list *lists, int count, struct storage *storage);
+
+#endif

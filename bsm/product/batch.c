@@ -1,0 +1,118 @@
+#include "batch.h"
+
+#include "bsm/device/teams.h"
+#include "common/status.h"
+#include "tiling.h"
+
+/* Where the arithmetic works and what it writes, in device memory. */
+struct batch {
+  const struct plan *plan;
+  c_tile *live_tiles;
+  int64_t *destinations;
+  int32_t *rows, *columns;
+  int64_t *offsets;
+  void *values; /* once for each part */
+};
+
+static int64_t value_bytes(const struct job *job, const struct plan *plan) {
+  return plan->totals[TILE_ELEMENTS] * job->parts * type_bytes(job->product->type);
+}
+
+int64_t batch_bytes(const struct job *job, const struct plan *plan) {
+  enum { INDEX_BYTES = 28 }; /* for each block, here and in assemble_pattern */
+  return value_bytes(job, plan) + plan->totals[TILE_BLOCKS] * INDEX_BYTES;
+}
+
+static c_acc_status list_blocks(struct job *job, struct batch *batch) {
+  struct launcher *launcher = &job->launcher;
+  struct call *call = launcher->call;
+  const struct plan *plan = batch->plan;
+  const struct banding *rows = job->a.banding, *columns = job->b.banding;
+  const int64_t live = plan->totals[TILE_IS_LIVE], blocks = plan->totals[TILE_BLOCKS];
+  TRY(ALLOCATE(call, batch->live_tiles, live));
+  TRY(ALLOCATE(call, batch->destinations, live * DESTINATION_PITCH(plan->shape)));
+  TRY(ALLOCATE(call, batch->rows, blocks));
+  TRY(ALLOCATE(call, batch->columns, blocks));
+  TRY(ALLOCATE(call, batch->offsets, blocks));
+  TRY(LAUNCH(launcher, KERNEL_LIST_BLOCKS, plan_grid(plan), ARRAY(rows->bands),
+             ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
+             ARRAY(plan->measures), ARRAY(batch->live_tiles), ARRAY(batch->destinations),
+             ARRAY(batch->rows), ARRAY(batch->columns), ARRAY(batch->offsets), VALUE(plan->shape)));
+  if (!rows->has_cut_blocks && !columns->has_cut_blocks) return C_ACC_SUCCESS;
+  return LAUNCH(launcher, KERNEL_LINK_PIECES, plan_grid(plan), ARRAY(rows->bands),
+                ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
+                ARRAY(plan->measures), ARRAY(job->tile_starts), ARRAY(rows->piece_starts),
+                ARRAY(rows->piece_places), ARRAY(columns->piece_starts),
+                ARRAY(columns->piece_places), ARRAY(batch->destinations), VALUE(plan->shape));
+}
+
+static c_acc_status multiply(struct job *job, struct batch *batch) {
+  struct launcher *launcher = &job->launcher;
+  struct call *call = launcher->call;
+  const struct tiling *tiling = &launcher->variant.tiling;
+  const struct plan *plan = batch->plan;
+  const int64_t items = plan->totals[TILE_IS_LIVE] * job->parts;
+  int64_t groups = items;
+  int32_t *next_item = NULL;
+  TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, (size_t)value_bytes(job, plan), &batch->values));
+  if (tiling->producers) {
+    groups = MIN(items, call->info.compute_units * tiling->groups);
+    TRY(ALLOCATE(call, next_item, 1));
+    TRY(c_acc_fill(next_item, 0, sizeof *next_item, call->stream));
+  }
+  return LAUNCH(launcher, tiling_kernel(tiling), group_each(groups, tiling_threads(tiling)),
+                ARRAY(job->a.banding->bands), ARRAY(job->b.banding->bands),
+                ARRAY(batch->live_tiles), ARRAY(batch->destinations), ARRAY(plan->steps),
+                ARRAY(plan->masks), ARRAY(job->a.panels.sources), ARRAY(job->b.panels.sources),
+                ARRAY(job->a.packed), ARRAY(job->b.packed), ARRAY(batch->values), ARRAY(next_item),
+                ELEMENT(launcher, job->product->alpha), VALUE(plan->shape),
+                VALUE(plan->totals[TILE_ELEMENTS]), INT(job->parts), INT(items));
+}
+
+static c_acc_status filter_new_blocks(struct job *job, const struct batch *batch) {
+  struct launcher *launcher = &job->launcher;
+  const struct product *product = job->product;
+  const struct matrix *c = product->c;
+  const int64_t *totals = batch->plan->totals;
+  if (!product_drops(product) && !job->old_rows && job->parts == 1) return C_ACC_SUCCESS;
+  const int threads = team_threads(&c->rows, &c->columns, 1);
+  return LAUNCH(
+      launcher, KERNEL_FILTER_NEW, team_each(totals[TILE_BLOCKS], threads), ARRAY(batch->rows),
+      ARRAY(batch->columns), ARRAY(batch->offsets), ARRAY(batch->values),
+      ARRAY(c->rows.sizes_on_device), ARRAY(c->columns.sizes_on_device),
+      ARRAY(c->storage.row_starts), ARRAY(c->storage.columns), ARRAY(c->storage.offsets),
+      ARRAY(product_adds(product) ? c->storage.values : NULL), ARRAY(job->old_rows),
+      ELEMENT(launcher, product->beta),
+      MAGNITUDE(launcher, product_drops(product) ? product->eps : 0), VALUE(totals[TILE_ELEMENTS]),
+      INT(job->parts), INT(totals[TILE_BLOCKS]), INT(threads));
+}
+
+c_acc_status batch_compute(struct job *job, const struct plan *plan, struct block_list *computed) {
+  struct batch batch = {.plan = plan};
+  TRY(list_blocks(job, &batch));
+  TRY(END_PHASE(job, pattern_seconds));
+  TRY(multiply(job, &batch));
+  TRY(END_PHASE(job, arithmetic_seconds));
+  *computed = (struct block_list){
+      plan->totals[TILE_BLOCKS], batch.rows, batch.columns, batch.offsets, batch.values, NULL};
+  return filter_new_blocks(job, &batch);
+}
+
+c_acc_status filter_old_blocks(struct job *job, struct block_list *kept) {
+  struct launcher *launcher = &job->launcher;
+  const struct product *product = job->product;
+  const struct matrix *c = product->c;
+  *kept = block_list_of(&c->storage);
+  kept->rows = job->old_rows;
+  if (product_adds(product))
+    kept->scale = &product->beta;
+  else
+    kept->values = NULL;
+  if (!product_drops(product)) return C_ACC_SUCCESS;
+  const int threads = team_threads(&c->rows, &c->columns, 1);
+  return LAUNCH(launcher, KERNEL_FILTER_OLD, team_each(kept->count, threads), ARRAY(kept->rows),
+                ARRAY(kept->columns), ARRAY(kept->offsets), ARRAY(kept->values),
+                ARRAY(c->rows.sizes_on_device), ARRAY(c->columns.sizes_on_device),
+                MAGNITUDE(launcher, scalar_magnitude(product->type, &product->beta)),
+                MAGNITUDE(launcher, product->eps), INT(kept->count), INT(threads));
+}

@@ -1,0 +1,237 @@
+#include "batches.h"
+
+#include "bands.h"
+#include "batch.h"
+#include "common/status.h"
+#include "operands.h"
+#include "tiling.h"
+
+#include <stdio.h>
+
+enum {
+  LEAST_WORKSPACE = 64 << 20,
+  MOST_ITEMS = 1 << 30, /* steps, or blocks, in a batch; the kernels count them in an int */
+  LEAST_PART_STEPS = 16
+};
+
+struct batches {
+  struct job job;
+  int64_t workspace;
+  int64_t *tile_starts, *step_starts; /* on the host; NULL while one batch may do */
+  double block_share;                 /* the bytes of blocks that a byte of plan has led to */
+
+  struct block_list *lists; /* that the result is made of */
+  int list_count;
+};
+
+static int64_t default_workspace(const struct call *call, const struct product *product) {
+  const struct storage *a = &product->a.matrix->storage, *b = &product->b.matrix->storage;
+  const double operands = storage_bytes((double)a->blocks, (double)a->elements, product->type) +
+                          storage_bytes((double)b->blocks, (double)b->elements, product->type);
+  return (int64_t)MIN(MAX(1.5 * operands, LEAST_WORKSPACE), (double)call->info.memory_bytes / 8);
+}
+
+/* A small C with a long k has too few tiles to fill the device, so their steps are divided. The
+ * number depends on the whole product alone, since it decides the order of the sums. */
+static int count_parts(const struct job *job) {
+  const int64_t units = job->launcher.call->info.compute_units, tiles = MAX(1, job->tiles);
+  if (tiles >= units) return 1;
+  return (int)MAX(1, MIN(4 * units / tiles, job->steps / tiles / LEAST_PART_STEPS));
+}
+
+static c_acc_status add_list(struct batches *batches, struct block_list list) {
+  struct block_list *lists =
+      realloc(batches->lists, (size_t)(batches->list_count + 1) * sizeof list);
+  if (!lists) return FAIL_NO_HOST_MEMORY();
+  batches->lists = lists;
+  lists[batches->list_count++] = list;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status fetch_starts(struct batches *batches) {
+  const struct job *job = &batches->job;
+  const size_t count = (size_t)job->a.banding->count + 1;
+  if (batches->tile_starts) return C_ACC_SUCCESS;
+  batches->tile_starts = malloc(2 * count * sizeof(int64_t));
+  if (!batches->tile_starts) return FAIL_NO_HOST_MEMORY();
+  batches->step_starts = batches->tile_starts + count;
+  return c_acc_copy_to_host(batches->tile_starts, job->tile_starts, 2 * count * sizeof(int64_t),
+                            job->launcher.call->stream);
+}
+
+/* Some bands, and what they hold. */
+struct span {
+  int first, end;
+  int64_t tiles, steps;
+};
+
+static bool is_countable(const struct job *job, struct span span) {
+  return span.steps <= MOST_ITEMS &&
+         span.tiles * job->a.banding->members * job->b.banding->members <= MOST_ITEMS;
+}
+
+static bool is_likely_to_fit(const struct batches *batches, struct span span) {
+  const double plan = (double)plan_bytes(&batches->job, span.tiles, span.steps);
+  return is_countable(&batches->job, span) &&
+         plan * (1 + batches->block_share) <= (double)batches->workspace;
+}
+
+/* Extends the span by the fewest bands that hold whole blocks. */
+static struct span extend(const struct batches *batches, struct span span) {
+  const struct banding *banding = batches->job.a.banding;
+  do ++span.end;
+  while (span.end < banding->count && banding->continues_block[span.end]);
+  span.tiles = batches->tile_starts[span.end] - batches->tile_starts[span.first];
+  span.steps = batches->step_starts[span.end] - batches->step_starts[span.first];
+  return span;
+}
+
+/* The most bands from `first` on that are likely to fit. Sets *is_least if there cannot be fewer.
+ */
+static c_acc_status choose_span(struct batches *batches, int first, struct span *span,
+                                bool *is_least) {
+  const struct job *job = &batches->job;
+  const int bands = job->a.banding->count;
+  *span = (struct span){0, bands, job->tiles, job->steps};
+  *is_least = false;
+  if (first == 0 && is_likely_to_fit(batches, *span)) return C_ACC_SUCCESS;
+  TRY(fetch_starts(batches));
+  *span = extend(batches, (struct span){.first = first, .end = first});
+  *is_least = true;
+  for (; span->end < bands && is_likely_to_fit(batches, extend(batches, *span)); *is_least = false)
+    *span = extend(batches, *span);
+  if (is_countable(job, *span)) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_UNSUPPORTED,
+              "a few rows of the product have more than %d steps or blocks", MOST_ITEMS);
+}
+
+/* Only a plan tells how large its blocks are. If they do not fit, fewer bands are planned. */
+static c_acc_status plan_next(struct batches *batches, int first, struct plan *plan) {
+  struct job *job = &batches->job;
+  struct call *call = job->launcher.call;
+  for (;;) {
+    struct span span;
+    bool is_least = false;
+    TRY(choose_span(batches, first, &span, &is_least));
+    const size_t mark = call->holding_count;
+    TRY(plan_make(job, span.first, span.end, span.tiles, span.steps, plan));
+    const int64_t planned = plan_bytes(job, span.tiles, span.steps),
+                  blocks = batch_bytes(job, plan);
+    batches->block_share = 1.125 * (double)blocks / (double)MAX(1, planned);
+    if (is_least || planned + blocks <= batches->workspace) return C_ACC_SUCCESS;
+    TRY(call_free_since(call, mark, NULL, 0));
+  }
+}
+
+/* Copies the kept blocks into a storage of their own, and frees all else of the batch. */
+static c_acc_status set_aside(struct job *job, size_t mark, struct block_list *list) {
+  struct storage kept;
+  TRY(assemble(&job->launcher, job->product->c, list, 1, &kept));
+  *list = block_list_of(&kept);
+  const void *const spared[] = {kept.rows, kept.columns, kept.offsets, kept.values};
+  return call_free_since(job->launcher.call, mark, spared, COUNT_OF(spared));
+}
+
+static c_acc_status run_batches(struct batches *batches) {
+  struct job *job = &batches->job;
+  struct call *call = job->launcher.call;
+  c_bsm_report *report = &job->outcome->report;
+  const int bands = job->a.banding->count;
+  const uint64_t flops_each = (uint64_t)type_flops(job->product->type);
+  for (int first = 0; first < bands;) {
+    const size_t mark = call->holding_count;
+    struct plan plan;
+    struct block_list computed;
+    TRY(plan_next(batches, first, &plan));
+    first = plan.shape.end_band;
+    report->flops += flops_each * (uint64_t)plan.totals[TILE_MULTIPLY_ADDS];
+    report->computed_flops += flops_each * (uint64_t)plan.totals[TILE_COMPUTED_MULTIPLY_ADDS];
+    TRY(batch_compute(job, &plan, &computed));
+    if (first < bands) TRY(set_aside(job, mark, &computed));
+    TRY(add_list(batches, computed));
+    TRY(END_PHASE(job, filter_seconds));
+  }
+  return C_ACC_SUCCESS;
+}
+
+/* Plans the product once more, with nothing else in memory, to tell the client how large it is. */
+static c_acc_status refuse_size(struct batches *batches, size_t mark) {
+  struct job *job = &batches->job;
+  struct call *call = job->launcher.call;
+  char cause[512];
+  snprintf(cause, sizeof cause, "%s", c_acc_error_message());
+  double blocks = 0, elements = 0;
+  for (struct plan plan = {0}; plan.shape.end_band < job->a.banding->count;) {
+    TRY(call_free_since(call, mark, NULL, 0));
+    TRY(plan_next(batches, plan.shape.end_band, &plan));
+    blocks += (double)plan.totals[TILE_BLOCKS];
+    elements += (double)plan.totals[TILE_ELEMENTS];
+  }
+  return FAIL(C_ACC_ERROR_OUT_OF_MEMORY,
+              "the product needs %s%.0f bytes for its %.0f blocks, and as much again while it "
+              "stores them: %s",
+              product_drops(job->product) ? "up to " : "",
+              storage_bytes(blocks, elements, job->product->type), blocks, cause);
+}
+
+static c_acc_status prepare(struct job *job, const struct order *row_order,
+                            const struct order *column_order) {
+  struct launcher *launcher = &job->launcher;
+  const struct tiling *tiling = &launcher->variant.tiling;
+  const struct operand *a = &job->product->a, *b = &job->product->b;
+  TRY(launcher_prepare(launcher, OPERAND_KERNELS | PLAN_KERNELS | BATCH_KERNELS | ASSEMBLE_KERNELS |
+                                     (kernel_set)1 << tiling_kernel(tiling)));
+  TRY(bands_get(launcher->call, a->matrix, a->rows, row_order, tiling_row_bands(tiling),
+                &job->a.banding));
+  TRY(bands_get(launcher->call, b->matrix, b->columns, column_order, tiling_column_bands(tiling),
+                &job->b.banding));
+  TRY(END_PHASE(job, order_seconds));
+  TRY(operands_prepare(job));
+  TRY(plan_count_tiles(job));
+  job->parts = count_parts(job);
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status run(struct batches *batches, const struct order *row_order,
+                        const struct order *column_order) {
+  struct job *job = &batches->job;
+  struct call *call = job->launcher.call;
+  const struct product *product = job->product;
+  const struct storage *old = &product->c->storage;
+  if (product_adds(product) || (product->keeps_pattern && old->blocks)) {
+    TRY(ALLOCATE(call, job->old_rows, old->blocks));
+    TRY(c_acc_copy_on_device(job->old_rows, old->rows, (size_t)old->blocks * sizeof *old->rows,
+                             call->stream));
+  }
+  if (product_multiplies(product)) {
+    TRY(prepare(job, row_order, column_order));
+    const size_t mark = call->holding_count;
+    const c_acc_status status = job->tiles ? run_batches(batches) : C_ACC_SUCCESS;
+    TRY(status == C_ACC_ERROR_OUT_OF_MEMORY ? refuse_size(batches, mark) : status);
+    TRY(call_free(call, job->a.packed));
+    TRY(call_free(call, job->b.packed));
+  }
+  if (job->old_rows) {
+    struct block_list kept;
+    TRY(filter_old_blocks(job, &kept));
+    TRY(add_list(batches, kept));
+  }
+  TRY(assemble(&job->launcher, product->c, batches->lists, batches->list_count,
+               &job->outcome->storage));
+  return END_PHASE(job, filter_seconds);
+}
+
+c_acc_status multiply_in_batches(struct call *call, const struct product *product,
+                                 const struct tiling *tiling, const struct order *row_order,
+                                 const struct order *column_order, struct outcome *outcome) {
+  struct batches batches = {.job = {.product = product, .outcome = outcome},
+                            .workspace = product->workspace_bytes
+                                             ? (int64_t)MIN(product->workspace_bytes, INT64_MAX)
+                                             : default_workspace(call, product)};
+  TRY(launcher_begin(call, product->type, &batches.job.launcher));
+  batches.job.launcher.variant.tiling = *tiling;
+  const c_acc_status status = run(&batches, row_order, column_order);
+  free(batches.tile_starts);
+  free(batches.lists);
+  return status;
+}

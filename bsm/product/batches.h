@@ -1,0 +1,13 @@
+/* Runs a product with a given tiling: in one batch if the workspace allows, and else in several. */
+#ifndef BSM_BATCHES_H
+#define BSM_BATCHES_H
+
+#include "bsm/base/product.h"
+#include "bsm/device/kernel_list.h"
+
+/* As device_multiply. */
+c_acc_status multiply_in_batches(struct call *call, const struct product *product,
+                                 const struct tiling *tiling, const struct order *row_order,
+                                 const struct order *column_order, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,45 @@
+/* What the steps of a product on a device share. */
+#ifndef BSM_JOB_H
+#define BSM_JOB_H
+
+#include "bsm/base/product.h"
+#include "bsm/device/launcher.h"
+
+/* The lists of panels.cl, in device memory. */
+struct panels {
+  int64_t count;
+  int64_t *starts;
+  int32_t *keys;
+  void *largest, *weights; /* of the kernels' `magnitude` */
+  uint32_t *sources;
+};
+
+/* op(A) with the rows of C, or op(B) with its columns. */
+struct side {
+  const struct banding *banding;
+  const int64_t *row_starts; /* of the operand, after its transposition */
+  const void *packed;
+  struct panels panels;
+};
+
+struct job {
+  const struct product *product;
+  struct outcome *outcome;
+  struct launcher launcher;
+  struct side a, b;
+
+  int64_t *tile_starts, *step_starts; /* of each band of rows, and their totals */
+  int64_t tiles, steps;
+  int parts; /* into which each tile's steps are divided */
+
+  /* The rows of C's old blocks, each negative once a computed block stands for it. NULL if the
+   * result has none of them. */
+  int32_t *old_rows;
+};
+
+/* Counts the time since the last phase ended towards `member` of the report. */
+#define END_PHASE(job, member)                                                                     \
+  product_end_phase((job)->launcher.call, (job)->product, (job)->outcome,                          \
+                    &(job)->outcome->report.member)
+
+#endif

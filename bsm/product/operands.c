@@ -1,0 +1,143 @@
+#include "operands.h"
+
+#include "bsm/device/scan.h"
+#include "bsm/device/teams.h"
+#include "common/status.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* op(A) or op(B), block by block. All arrays are in device memory. */
+struct blocks {
+  const struct operand *operand;
+  int64_t count;
+  const int32_t *rows, *columns; /* after the transposition */
+  struct buckets by_row;         /* without items, if the blocks are in order */
+  uint32_t quads_each;           /* if all blocks have as many */
+  int64_t *packed_starts;        /* else where each starts, in quads */
+  void *packed, *norms;
+};
+
+/* Where launcher.totals gets each count. */
+enum { A_QUADS, B_QUADS, A_PANELS, B_PANELS, COUNTS };
+
+static bool has_even_quads(const struct partition *partition) {
+  return QUADS_OF(partition->smallest) == QUADS_OF(partition->largest);
+}
+
+static c_acc_status index_blocks(struct launcher *launcher, const struct operand *operand,
+                                 int64_t *total_quads, struct blocks *blocks) {
+  const struct storage *storage = &operand->matrix->storage;
+  const bool is_transposed = operand->is_transposed;
+  *blocks = (struct blocks){.operand = operand,
+                            .count = storage->blocks,
+                            .rows = is_transposed ? storage->columns : storage->rows,
+                            .columns = is_transposed ? storage->rows : storage->columns,
+                            .by_row.starts = storage->row_starts};
+  if (is_transposed)
+    TRY(buckets_make(launcher, blocks->rows, blocks->count, operand->rows->count, &blocks->by_row));
+  if (has_even_quads(operand->rows) && has_even_quads(operand->columns)) {
+    blocks->quads_each =
+        (uint32_t)(QUADS_OF(operand->rows->largest) * QUADS_OF(operand->columns->largest));
+    return C_ACC_SUCCESS;
+  }
+  TRY(ALLOCATE(launcher->call, blocks->packed_starts, blocks->count + 1));
+  TRY(LAUNCH(launcher, KERNEL_COUNT_QUADS, thread_each(blocks->count), ARRAY(blocks->rows),
+             ARRAY(blocks->columns), ARRAY(operand->rows->sizes_on_device),
+             ARRAY(operand->columns->sizes_on_device), ARRAY(blocks->packed_starts),
+             INT(blocks->count)));
+  return scan(launcher, blocks->packed_starts, blocks->count, 1, total_quads);
+}
+
+static c_acc_status pack(struct launcher *launcher, int64_t scanned_quads, struct blocks *blocks) {
+  const struct operand *operand = blocks->operand;
+  const struct storage *storage = &operand->matrix->storage;
+  const int64_t quads = blocks->packed_starts ? scanned_quads : blocks->count * blocks->quads_each;
+  if (quads > UINT32_MAX)
+    return FAIL(C_ACC_ERROR_UNSUPPORTED,
+                "an operand has %" PRId64 " elements with its padding; the limit is 2^36",
+                quads * QUAD_ELEMENTS);
+  const int64_t elements = quads * QUAD_ELEMENTS + OVERREAD_ELEMENTS;
+  TRY(call_allocate(launcher->call, C_ACC_MEMORY_DEVICE,
+                    (size_t)(elements * type_bytes(launcher->variant.type)), &blocks->packed));
+  TRY(allocate_magnitudes(launcher, blocks->count, &blocks->norms));
+  const int threads = team_threads(operand->rows, operand->columns, QUAD_ELEMENTS);
+  return LAUNCH(launcher, KERNEL_PACK, team_each(blocks->count, threads), ARRAY(blocks->rows),
+                ARRAY(blocks->columns), ARRAY(operand->rows->sizes_on_device),
+                ARRAY(operand->columns->sizes_on_device), ARRAY(storage->offsets),
+                ARRAY(storage->values), ARRAY(blocks->packed_starts), ARRAY(blocks->packed),
+                ARRAY(blocks->norms), INT(blocks->count), INT(threads),
+                INT(launcher->variant.tiling.piece_edge / QUAD_EDGE), INT(operand->is_transposed),
+                INT(operand->is_conjugated));
+}
+
+/* Counts the panels or, once they have their memory, writes them. */
+static c_acc_status find_panels(struct job *job, const struct blocks *a, const struct blocks *b) {
+  struct launcher *launcher = &job->launcher;
+  const struct banding *rows = job->a.banding, *columns = job->b.banding;
+  const struct panels *of_a = &job->a.panels, *of_b = &job->b.panels;
+  const int depth = b->operand->rows->count;
+  const double alpha = scalar_magnitude(job->product->type, &job->product->alpha);
+  TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(rows->count, ROW_THREADS), ARRAY(rows->bands),
+             ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns), ARRAY(a->norms),
+             ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys), ARRAY(of_a->largest),
+             ARRAY(of_a->weights), ARRAY(of_a->sources),
+             MAGNITUDE(launcher, isnan(alpha) ? INFINITY : alpha), VALUE(a->quads_each),
+             INT(rows->members), INT(depth)));
+  return LAUNCH(launcher, KERNEL_PANELS_OF_B, group_each(depth, ROW_THREADS),
+                ARRAY(columns->piece_starts), ARRAY(columns->piece_places), ARRAY(b->by_row.starts),
+                ARRAY(b->by_row.items), ARRAY(b->columns), ARRAY(b->norms), ARRAY(b->packed_starts),
+                ARRAY(of_b->starts), ARRAY(of_b->keys), ARRAY(of_b->largest), ARRAY(of_b->weights),
+                ARRAY(of_b->sources), VALUE(b->quads_each), INT(columns->members),
+                INT(columns->count));
+}
+
+static c_acc_status count_panels(struct job *job, const struct blocks *a, const struct blocks *b) {
+  struct launcher *launcher = &job->launcher;
+  const int a_lists = job->a.banding->count, b_lists = b->operand->rows->count;
+  TRY(ALLOCATE(launcher->call, job->a.panels.starts, a_lists + 1));
+  TRY(ALLOCATE(launcher->call, job->b.panels.starts, b_lists + 1));
+  TRY(find_panels(job, a, b));
+  TRY(scan(launcher, job->a.panels.starts, a_lists, 1, &launcher->totals[A_PANELS]));
+  return scan(launcher, job->b.panels.starts, b_lists, 1, &launcher->totals[B_PANELS]);
+}
+
+static c_acc_status complete_side(struct launcher *launcher, const struct blocks *blocks,
+                                  int64_t count, struct side *side) {
+  if (count > C_BSM_MAX_BLOCKS)
+    return FAIL(C_ACC_ERROR_UNSUPPORTED, "an operand has %" PRId64 " panels; the limit is %d",
+                count, C_BSM_MAX_BLOCKS);
+  struct panels *panels = &side->panels;
+  const int64_t members = count * side->banding->members;
+  side->row_starts = blocks->by_row.starts;
+  side->packed = blocks->packed;
+  panels->count = count;
+  TRY(ALLOCATE(launcher->call, panels->keys, count));
+  TRY(ALLOCATE(launcher->call, panels->sources, members));
+  TRY(allocate_magnitudes(launcher, count, &panels->largest));
+  TRY(allocate_magnitudes(launcher, members, &panels->weights));
+  return c_acc_fill(panels->weights, 0xff /* a NaN */, (size_t)members * magnitude_bytes(launcher),
+                    launcher->call->stream);
+}
+
+c_acc_status operands_prepare(struct job *job) {
+  struct launcher *launcher = &job->launcher;
+  const struct operand *of_a = &job->product->a, *of_b = &job->product->b;
+  const bool is_square = of_a->matrix == of_b->matrix &&
+                         of_a->is_transposed == of_b->is_transposed &&
+                         of_a->is_conjugated == of_b->is_conjugated;
+  struct blocks a, own_b, *b = is_square ? &a : &own_b;
+  const int64_t *counts = NULL;
+  TRY(index_blocks(launcher, of_a, &launcher->totals[A_QUADS], &a));
+  if (!is_square) TRY(index_blocks(launcher, of_b, &launcher->totals[B_QUADS], b));
+  TRY(count_panels(job, &a, b));
+  TRY(read_totals(launcher, COUNTS, &counts));
+  TRY(END_PHASE(job, pattern_seconds));
+
+  TRY(pack(launcher, counts[A_QUADS], &a));
+  if (!is_square) TRY(pack(launcher, counts[B_QUADS], b));
+  TRY(END_PHASE(job, pack_seconds));
+  TRY(complete_side(launcher, &a, counts[A_PANELS], &job->a));
+  TRY(complete_side(launcher, b, counts[B_PANELS], &job->b));
+  return find_panels(job, &a, b);
+}
