@@ -7,28 +7,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-static long count_prelude_lines(const char *text) {
-  const char *last = strstr(text, "\n#line 1 ");
-  long lines = 1;
-  for (; last && text <= last; ++text) lines += *text == '\n';
-  return last ? lines : 0;
+/* Prints the file and line that the text's #line directives give to its line number `wanted`. */
+static void print_position(FILE *output, const char *text, long wanted) {
+  const char *name = "prelude\"";
+  long line = 1;
+  for (const char *end; --wanted > 0 && (end = strchr(text, '\n')); text = end + 1) {
+    char *rest = NULL;
+    ++line;
+    if (strncmp(text, "#line ", strlen("#line ")) != 0) continue;
+    line = strtol(text + strlen("#line "), &rest, 10);
+    if (strncmp(rest, " \"", 2) == 0) name = rest + 2;
+  }
+  fprintf(output, "%.*s:%ld", (int)strcspn(name, "\"\n"), name, line);
 }
 
-/* Some compilers ignore #line, so the line numbers in their log include the prelude. This corrects
- * each number that follows `place`. */
-static void renumber(char *log, const char *place, long prelude_lines) {
-  for (char *at = log; (at = strstr(at, place)); ++at) {
-    char *end = NULL, own[32];
-    const long line = strtol(at + strlen(place), &end, 10) - prelude_lines;
-    if (line < 1) continue;
-    /* The new text is never longer than the one that it replaces. */
-    const size_t length = (size_t)snprintf(own, sizeof own, "source:%ld", line);
-    memmove((char *)mempcpy(at, own, length), end, strlen(end) + 1);
+/* The compilers of NVIDIA and Oclgrind ignore #line, and give the whole text one name. */
+static void fail_with_log(c_acc_status status, char *log, const char *text) {
+  char *corrected = NULL;
+  size_t bytes = 0;
+  FILE *output = open_memstream(&corrected, &bytes);
+  const char *place = strstr(log, "<kernel>:") ? "<kernel>:" : "input.cl:";
+  char *rest = log;
+  for (char *at; output && (at = strstr(rest, place));) {
+    fwrite(rest, 1, (size_t)(at - rest), output);
+    print_position(output, text, strtol(at + strlen(place), &rest, 10));
   }
+  if (output) fputs(rest, output), fclose(output);
+  core->fail(status, "%s", corrected ? corrected : log);
+  free(corrected);
 }
 
 static c_acc_status build(const struct device *device, cl_program program, const char *options,
-                          long prelude_lines) {
+                          const char *text) {
   static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
   if (device->builds_in_turn) pthread_mutex_lock(&turn);
   const cl_int result = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
@@ -40,11 +50,8 @@ static c_acc_status build(const struct device *device, cl_program program, const
       bytes < 2)
     return status;
   char *log = calloc(bytes + 1, 1);
-  if (log && !clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL)) {
-    renumber(log, "<kernel>:", prelude_lines); /* NVIDIA */
-    renumber(log, "input.cl:", prelude_lines); /* Oclgrind */
-    core->fail(status, "%s", log);
-  }
+  if (log && !clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL))
+    fail_with_log(status, log, text);
   free(log);
   return status;
 }
@@ -73,7 +80,7 @@ static c_acc_status compile(const struct device *device, const char *text, const
   cl_int result = CL_SUCCESS;
   cl_program program = clCreateProgramWithSource(device->context, 1, &text, NULL, &result);
   TRY(opencl_status(result, "clCreateProgramWithSource"));
-  c_acc_status status = build(device, program, options, count_prelude_lines(text));
+  c_acc_status status = build(device, program, options, text);
   if (status == C_ACC_SUCCESS) status = read_binary(program, binary, bytes);
   clReleaseProgram(program);
   return status;
@@ -97,7 +104,7 @@ c_acc_status program_load(const struct device *device, const void *binary, size_
   *program =
       clCreateProgramWithBinary(device->context, 1, &device->id, &bytes, &image, NULL, &result);
   TRY(opencl_status(result, "clCreateProgramWithBinary"));
-  const c_acc_status status = build(device, *program, "", 0);
+  const c_acc_status status = build(device, *program, "", "");
   if (status != C_ACC_SUCCESS) clReleaseProgram(*program);
   return status;
 }

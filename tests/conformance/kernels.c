@@ -88,7 +88,8 @@ TEST(streams_share_a_kernel_with_grids_of_different_sizes) {
 TEST(a_compile_error_has_the_clients_line_number) {
   NEEDS_COMPILER();
   c_acc_kernel_source source = source_of("broken");
-  source.text = "\n\n\n\nC_ACC_KERNEL void broken(C_ACC_GLOBAL int *a,\n C_ACC_GLOBAL int *b) {\n"
+  source.text = "\n#include \"c_acc_primitives.h\"\n\n\nC_ACC_KERNEL void broken(C_ACC_GLOBAL int "
+                "*a,\n C_ACC_GLOBAL int *b) {\n"
                 "  *a = misspelt;\n}\n";
   c_acc_kernel kernel = NULL;
   REFUSED(c_acc_kernel_create(0, &source, &kernel), C_ACC_ERROR_COMPILE, "misspelt");
