@@ -1,2 +1,3 @@
 add_subdirectory(block_sparse)
 add_subdirectory(mapped)
+add_subdirectory(whole_product)

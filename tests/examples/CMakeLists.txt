@@ -17,3 +17,5 @@ foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
       COMMAND test_block_sparse ${backend} "${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
   endif()
 endforeach()
+
+c_acc_add_script_test(whole_product)

@@ -17,3 +17,15 @@ if(BUILD_SHARED_LIBS) # these load the adapter and the plugins as files
   c_acc_add_script_test(bench)
   c_acc_add_script_test(info CUDA_STUB=${C_ACC_CUDA_STUB})
 endif()
+
+# The program and the example, with a product that SPOIL makes wrong.
+add_library(spoil OBJECT spoil.c)
+target_link_libraries(spoil PUBLIC c_bsm)
+target_link_options(spoil INTERFACE LINKER:--wrap=c_bsm_multiply)
+foreach(program c_acc_program whole_product)
+  add_executable(spoiled_${program} $<TARGET_OBJECTS:${program}>)
+  set_target_properties(spoiled_${program} PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(spoiled_${program} PRIVATE spoil $<TARGET_PROPERTY:${program},LINK_LIBRARIES>)
+  add_dependencies(spoiled_${program} ${program})
+endforeach()
+c_acc_add_script_test(products)

@@ -201,7 +201,7 @@ struct recorded_product *recorded_product_read(const char *path, c_smm_type type
   read_sections(&reader, recorded);
   fclose(reader.file);
 
-  for (enum key key = KEY_M; key < KEY_C; ++key)
+  for (enum key key = KEY_M; key <= KEY_C; ++key)
     if (!recorded->sections[key].line_number)
       die("%s is no recorded product, or is cut short: it has no line \"%s COUNT\"", path,
           key_names[key]);
