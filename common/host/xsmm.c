@@ -1,0 +1,63 @@
+#include "xsmm.h"
+
+#include <stddef.h>
+
+#ifdef HAVE_LIBXSMM
+#  include <libxsmm.h>
+
+/* The generated code addresses a block with 32-bit displacements. */
+enum { MAX_BLOCK_ELEMENTS = 1 << 26 };
+
+#  ifdef HAVE_LIBXSMM_DISPATCH_BRGEMM
+void xsmm_run(xsmm_code code, const char **a, const char **b, unsigned long long count, void *c) {
+  libxsmm_gemm_param blocks;
+  blocks.op.tertiary = &count;
+  blocks.a.primary = a;
+  blocks.b.primary = b;
+  blocks.c.primary = c;
+  ((libxsmm_gemmfunction)code)(&blocks);
+}
+
+static xsmm_code dispatch(struct xsmm_shape shape, int flags) {
+  const libxsmm_datatype type = shape.is_single ? LIBXSMM_DATATYPE_F32 : LIBXSMM_DATATYPE_F64;
+  return (xsmm_code)libxsmm_dispatch_brgemm(
+      libxsmm_create_gemm_shape(shape.m, shape.n, shape.k, shape.a_stride, shape.b_stride,
+                                shape.c_stride, type, type, type, type),
+      (libxsmm_bitfield)flags, LIBXSMM_GEMM_PREFETCH_NONE,
+      libxsmm_create_gemm_batch_reduce_config(LIBXSMM_GEMM_BATCH_REDUCE_ADDRESS, 0, 0, 0));
+}
+#  else
+/* The kernels for float differ only in the types that their pointers point to. */
+void xsmm_run(xsmm_code code, const char **a, const char **b, unsigned long long count, void *c) {
+  ((libxsmm_dmmfunction_reducebatch_addr)code)((const double **)a, (const double **)b, c, &count);
+}
+
+static xsmm_code dispatch(struct xsmm_shape shape, int flags) {
+  const libxsmm_blasint a = shape.a_stride, b = shape.b_stride, c = shape.c_stride;
+  const int prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
+  if (shape.is_single)
+    return (xsmm_code)libxsmm_smmdispatch_reducebatch_addr(shape.m, shape.n, shape.k, &a, &b, &c,
+                                                           NULL, NULL, &flags, &prefetch);
+  return (xsmm_code)libxsmm_dmmdispatch_reducebatch_addr(shape.m, shape.n, shape.k, &a, &b, &c,
+                                                         NULL, NULL, &flags, &prefetch);
+}
+#  endif
+
+xsmm_code xsmm_dispatch(struct xsmm_shape shape) {
+  if (shape.a_stride * shape.k > MAX_BLOCK_ELEMENTS ||
+      shape.c_stride * shape.n > MAX_BLOCK_ELEMENTS ||
+      shape.b_stride * (shape.is_b_transposed ? shape.k : shape.n) > MAX_BLOCK_ELEMENTS)
+    return NULL;
+  return dispatch(shape,
+                  shape.is_b_transposed ? LIBXSMM_GEMM_FLAG_TRANS_B : LIBXSMM_GEMM_FLAG_NONE);
+}
+#else
+xsmm_code xsmm_dispatch(struct xsmm_shape shape) {
+  (void)shape;
+  return NULL;
+}
+
+void xsmm_run(xsmm_code code, const char **a, const char **b, unsigned long long count, void *c) {
+  (void)code, (void)a, (void)b, (void)count, (void)c;
+}
+#endif
