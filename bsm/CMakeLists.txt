@@ -8,9 +8,9 @@ c_acc_add_library(c_bsm bsm init.c
   base/call.c base/input_error.c base/lifecycle.c base/matrix.c base/partition.c base/product.c
   base/storage.c
 
-  host/accumulate.c host/batch.c host/blocks.c host/factor.c host/groups.c host/kernel.c
-  host/kernel_avx512.c host/multiply.c host/norm.c host/order.c host/staging.c host/team.c
-  host/tile.c host/workers.c
+  host/accumulate.c host/avx512_double.c host/avx512_float.c host/batch.c host/blocks.c
+  host/factor.c host/groups.c host/kernel.c host/multiply.c host/norm.c host/order.c host/staging.c
+  host/team.c host/tile.c host/workers.c
 
   device/launcher.c device/scan.c device/transfer.c
   matrix/assemble.c matrix/get.c matrix/set.c

@@ -10,7 +10,7 @@ enum {
   CHUNK_BYTES = 256 << 10, /* of operands; a chunk ends with the pair that exceeds this */
   MOST_PREFETCHED_BYTES = 2 * CHUNK_BYTES,
   KERNEL_DEPTH = 128, /* of the terms in one call, so that a patch's part of A stays in L1 */
-  PATCH_BYTES = 3 * 64,
+  PATCH_BYTES = 4 * 64,
   PATCH_COLUMNS = 8 /* of a typical kernel */
 };
 
@@ -21,11 +21,13 @@ VECTORISED static int64_t fill_slots(const struct job *job, struct pairs pairs,
   const double threshold = factors->threshold;
   const int64_t most_elements = CHUNK_BYTES / type_bytes(job->product->type);
   int64_t taken = 0, elements = 0;
-  for (int slot = 0; taken < pairs.count && slot < SLOTS && elements < most_elements; ++taken) {
+  int slot = 0, depth = 0;
+  uint32_t rows = 0, columns = 0;
+  for (; taken < pairs.count && slot < SLOTS && elements < most_elements; ++taken) {
     const struct pair pair = item_pair(job, pairs.items[taken]);
     if (!pair.a->depth) continue;
     alignas(64) double b_weights[LANES];
-    spread_weights(job, pair.b, b_weights);
+    columns |= spread_weights(job, pair.b, b_weights);
     for (int32_t at = pair.b->first; at < pair.b[1].first; ++at)
       chunk->b[factors->b.entries[at].lane][slot] =
           factors->b.values + factors->b.entries[at].offset;
@@ -33,13 +35,17 @@ VECTORISED static int64_t fill_slots(const struct job *job, struct pairs pairs,
     for (int32_t at = pair.a->first; at < pair.a[1].first; ++at) {
       const struct entry a = factors->a.entries[at];
       uint64_t *row = slots[a.lane];
+      rows |= 1U << a.lane;
       chunk->a[a.lane][slot] = factors->a.values + a.offset;
 #pragma omp simd
       for (int j = 0; j < LANES; ++j) row[j] |= a.weight * b_weights[j] < threshold ? 0 : bit;
     }
     elements += (int64_t)(pair.a->extent + pair.b->extent) * pair.a->depth;
-    chunk->depths[slot++] = pair.a->depth;
+    depth += chunk->depths[slot++] = pair.a->depth;
   }
+  chunk->mean_depth = (double)depth / MAX(1, slot);
+  chunk->rows = rows;
+  chunk->columns = columns;
   return taken;
 }
 
@@ -50,16 +56,17 @@ static void add_spans(const char *const *blocks, uint64_t used, int64_t bytes,
     const int slot = __builtin_ctzll(used);
     const int64_t length =
         MIN(bytes * chunk->depths[slot], MOST_PREFETCHED_BYTES - chunk->span_bytes);
-    const uintptr_t start = (uintptr_t)blocks[slot];
+    const uintptr_t start = (uintptr_t)blocks[slot], line = CACHE_LINE;
     chunk->spans[chunk->span_count++] =
-        (struct span){start & -(uintptr_t)CACHE_LINE, start + (uintptr_t)length, 0};
+        (struct span){start / line * line, DIVIDE_UP(start + (uintptr_t)length, line) * line, 0};
     chunk->span_bytes += length;
   }
 }
 
 /* Makes a chunk of the first pairs, and takes them off the list. */
-static void take_chunk(const struct job *job, const struct tile *tile, struct pairs *pairs,
-                       uint64_t (*slots)[LANES], struct chunk *chunk) {
+VECTORISED static void take_chunk(const struct job *job, const struct tile *tile,
+                                  struct pairs *pairs, uint64_t (*slots)[LANES],
+                                  struct chunk *chunk) {
   chunk->visit_count = chunk->span_count = 0;
   chunk->span_bytes = 0;
   if (!pairs->count) return;
@@ -75,17 +82,36 @@ static void take_chunk(const struct job *job, const struct tile *tile, struct pa
     used_b[cell->j] |= own;
   }
   chunk->visit_count = visits;
-  memset(slots, 0, (size_t)tile->rows.lanes * sizeof *slots);
   const int64_t element = type_bytes(job->product->type);
-  for (int j = 0; j < tile->columns.lanes; ++j)
+  for (uint32_t left = chunk->columns; left; left &= left - 1) {
+    const int j = __builtin_ctz(left);
     add_spans(chunk->b[j], used_b[j], tile->columns.sizes[j] * element, chunk);
-  for (int i = 0; i < tile->rows.lanes; ++i)
+  }
+  for (uint32_t left = chunk->rows; left; left &= left - 1) {
+    const int i = __builtin_ctz(left);
     add_spans(chunk->a[i], used_a[i], tile->rows.sizes[i] * element, chunk);
+    memset(slots[i], 0, sizeof *slots);
+  }
 }
 
-/* Ends the list of spans, of which the kernel is to prefetch `step` bytes at a time. */
-static struct span *pace_spans(struct chunk *chunk, uintptr_t step) {
-  for (int at = 0; at < chunk->span_count; ++at) chunk->spans[at].step = step;
+/* Roughly, the steps of k that the kernel takes. It is vectorised for the sake of the bit count. */
+VECTORISED static double count_steps(c_smm_type type, const struct tile *tile,
+                                     const struct chunk *chunk) {
+  int64_t patches = 0;
+  for (const struct visit *visit = chunk->visits; visit < chunk->visits + chunk->visit_count;
+       ++visit)
+    patches += (int64_t)__builtin_popcountll(visit->slots) *
+               DIVIDE_UP(tile->rows.sizes[visit->cell->i] * type_bytes(type), PATCH_BYTES) *
+               DIVIDE_UP(tile->columns.sizes[visit->cell->j], PATCH_COLUMNS);
+  return patches ? (double)patches * type_parts(type) * chunk->mean_depth : 0;
+}
+
+/* Spreads the prefetches over most of so many steps, since a burst would stall the core. */
+static struct span *pace_spans(struct chunk *chunk, double steps) {
+  const double step =
+      1 + 1.25 * (double)(chunk->span_bytes + chunk->span_count * CACHE_LINE) / (1 + steps);
+  for (int at = 0; at < chunk->span_count; ++at)
+    chunk->spans[at].step = (uintptr_t)MIN(step, CACHE_LINE);
   chunk->spans[chunk->span_count] = (struct span){(uintptr_t)chunk, UINTPTR_MAX, 0};
   return chunk->spans;
 }
@@ -114,19 +140,18 @@ static inline void add_products(const struct job *job, const struct tile *tile,
     const int slot = __builtin_ctzll(slots), k = chunk->depths[slot];
     struct term term = {chunk->a[i][slot] + window.row * element,
                         chunk->b[j][slot] + column * k * real, k, k};
-    while (depth + term.depth > KERNEL_DEPTH + KERNEL_DEPTH / 4) {
-      const int fitting = MAX(0, KERNEL_DEPTH - depth);
-      if (fitting > KERNEL_DEPTH / 4) {
-        terms[count++] = (struct term){term.a, term.b, fitting, k};
-        term = (struct term){term.a + fitting * element * m, term.b + fitting * real,
-                             term.depth - fitting, k};
+    for (int left = k; left > 0; left -= term.depth) {
+      term.depth = left > KERNEL_DEPTH + KERNEL_DEPTH / 2 ? KERNEL_DEPTH : left;
+      if (count && depth + term.depth > KERNEL_DEPTH) {
+        sum->count = count;
+        job->kernel(sum);
+        count = depth = 0;
       }
-      sum->count = count;
-      job->kernel(sum);
-      count = depth = 0;
+      terms[count++] = term;
+      depth += term.depth;
+      term.a += term.depth * element * m;
+      term.b += term.depth * real;
     }
-    terms[count++] = term;
-    depth += term.depth;
   }
   sum->count = count;
   job->kernel(sum);
@@ -143,7 +168,7 @@ void accumulate(const struct job *job, const struct tile *tile, struct pairs pai
     is_last = !pairs.count;
     take_chunk(job, tile, &pairs, scratch->slots, next);
     if (!prefetches) next->span_count = 0;
-    sum.coming = pace_spans(next, CACHE_LINE);
+    sum.coming = pace_spans(next, count_steps(job->product->type, tile, chunk));
     for (int at = 0; at < chunk->visit_count; ++at)
       for (int part = 0; part < type_parts(job->product->type); ++part)
         add_products(job, tile, chunk, chunk->visits[at], window, part, scratch->terms, sums, &sum);

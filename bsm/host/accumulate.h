@@ -6,17 +6,18 @@
 
 #include "tile.h"
 
-enum { SLOTS = 64, MOST_SPANS = 2048 };
+enum { SLOTS = MOST_TERMS, MOST_SPANS = 2048 };
 
 struct chunk {
   int32_t depths[SLOTS]; /* each pair has a slot */
+  double mean_depth;
+  uint32_t rows, columns; /* a bit for each lane that has a block */
   const char *a[LANES][SLOTS], *b[LANES][SLOTS];
   int visit_count;
   struct visit {
     const struct cell *cell;
     uint64_t slots; /* a bit for each that has a product for the block */
   } visits[LANES * LANES + 1];
-  double steps; /* of k that the kernel will take, roughly */
   int span_count;
   int64_t span_bytes;
   struct span spans[MOST_SPANS + 1]; /* the operands */

@@ -23,37 +23,49 @@ static c_acc_status count_old_blocks(const struct team *team, const struct job *
     schedule->old_starts[at] = start[1] - start[0];
   }
   team_scan(team, schedule->old_starts, c->rows.count);
-  schedule->most_blocks = (double)c->storage.blocks;
-  schedule->most_elements = (double)c->storage.elements;
+  schedule->most = (struct size){(double)c->storage.blocks, (double)c->storage.elements};
   return C_ACC_SUCCESS;
+}
+
+/* Returns the pairs of one segment of A, and gives the part of the result that they reach. */
+static int64_t count_segment(const struct job *job, const struct segment *left,
+                             struct size *reach) {
+  const struct factor *b = &job->factors.b;
+  const struct segment *end = b->segments + b->starts[left->inner + 1];
+  int64_t pairs = 0, lines = 0, extent = 0;
+  for (const struct segment *right = b->segments + b->starts[left->inner]; right < end; ++right) {
+    const int64_t counts = pair_counts(job, (struct pair){left, right});
+    pairs += counts;
+    lines += counts * (right[1].first - right->first);
+    extent += counts * right->extent;
+  }
+  *reach = (struct size){(double)(lines * (left[1].first - left->first)),
+                         (double)(extent * left->extent)};
+  return pairs;
 }
 
 static c_acc_status count_pairs(const struct team *team, const struct job *job,
                                 struct schedule *schedule) {
-  const struct factor *a = &job->factors.a, *b = &job->factors.b;
+  const struct factor *a = &job->factors.a;
   const struct matrix *c = job->product->c;
-  double blocks = 0, elements = 0;
+  double blocks = 0, elements = 0, mean_blocks = 0, mean_elements = 0;
   TRY(ALLOCATE(team->call, schedule->pair_starts, a->segment_count + 1));
-#pragma omp parallel for schedule(dynamic, team_helping(team, a->segment_count)) reduction(+ : blocks, elements) num_threads(team->threads)
+#pragma omp parallel for schedule(dynamic, team_helping(team, a->segment_count)) reduction(+ : blocks, elements, mean_blocks, mean_elements) num_threads(team->threads)
   for (int64_t at = 0; at < a->segment_count; ++at) {
-    const struct segment *left = a->segments + at, *end = b->segments + b->starts[left->inner + 1];
-    int64_t pairs = 0, lines = 0, extent = 0;
-    for (const struct segment *right = b->segments + b->starts[left->inner]; right < end; ++right) {
-      const int64_t counts = pair_counts(job, (struct pair){left, right});
-      pairs += counts;
-      lines += counts * (right[1].first - right->first);
-      extent += counts * right->extent;
-    }
-    schedule->pair_starts[at] = pairs;
-    blocks += (double)(lines * (left[1].first - left->first));
-    elements += (double)(extent * left->extent);
+    const struct segment *left = a->segments + at;
+    struct size reach;
+    schedule->pair_starts[at] = count_segment(job, left, &reach);
+    const double share = 1 / (double)(a->starts[left->group + 1] - a->starts[left->group]);
+    blocks += reach.blocks, mean_blocks += share * reach.blocks;
+    elements += reach.elements, mean_elements += share * reach.elements;
   }
   team_scan(team, schedule->pair_starts, a->segment_count);
   if (job->product->keeps_pattern) return C_ACC_SUCCESS;
-  schedule->most_blocks =
-      MIN(schedule->most_blocks + blocks, (double)c->rows.count * c->columns.count);
-  schedule->most_elements =
-      MIN(schedule->most_elements + elements, (double)c->rows.total * (double)c->columns.total);
+  schedule->most = (struct size){
+      MIN(schedule->most.blocks + blocks, (double)c->rows.count * c->columns.count),
+      MIN(schedule->most.elements + elements, (double)c->rows.total * (double)c->columns.total)};
+  /* Without a filter, a row group has at least what its average segment reaches. */
+  if (job->product->eps == 0) schedule->least = (struct size){mean_blocks, mean_elements};
   return C_ACC_SUCCESS;
 }
 
@@ -103,10 +115,9 @@ static void list_old_blocks(const struct team *team, const struct job *job,
     const int32_t row = job->rows.lines[at], group = (int32_t)(job->rows.seats[row] / LANES);
     struct keyed *item = batch->items + (schedule->old_starts[at] - schedule->old_starts[first]);
     for (int64_t block = old->row_starts[row]; block < old->row_starts[row + 1]; ++block)
-      *item++ = (struct keyed){key_of(group - batch->first_group,
-                                      (int32_t)(job->columns.seats[old->columns[block]] / LANES),
-                                      batch->column_bits),
-                               -1 - block};
+      *item++ = (struct keyed){
+          batch_key(batch, group, (int32_t)(job->columns.seats[old->columns[block]] / LANES)),
+          -1 - block};
   }
 }
 
@@ -126,9 +137,7 @@ static uint64_t list_pairs(const struct team *team, const struct job *job,
     for (int64_t right = b->starts[a->segments[left].inner]; item < last; ++right) {
       const struct pair pair = {a->segments + left, b->segments + right};
       const bool counts = pair_counts(job, pair);
-      *item = (struct keyed){
-          key_of(pair.a->group - batch->first_group, pair.b->group, batch->column_bits),
-          left << 32 | right};
+      *item = (struct keyed){batch_key(batch, pair.a->group, pair.b->group), left << 32 | right};
       item += counts; /* a branch here would be mispredicted often */
       work += counts * pair_work(pair);
     }
@@ -149,5 +158,6 @@ c_acc_status batch_advance(const struct team *team, const struct job *job,
       old_blocks_before(job, schedule, end) - old_blocks_before(job, schedule, first);
   if (schedule->pair_starts)
     batch->work = list_pairs(team, job, schedule, batch, batch->items + old_blocks);
-  return team_sort(team, &batch->items, batch->count, bits_for(end - first) + batch->column_bits);
+  return team_sort(team, &batch->items, batch->count,
+                   MAX(BAND_BITS, bits_for(end - first)) + batch->column_bits);
 }

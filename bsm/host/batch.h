@@ -5,10 +5,18 @@
 
 #include "job.h"
 
+struct size {
+  double blocks, elements;
+};
+
+static inline double size_bytes(const struct job *job, struct size size) {
+  return storage_bytes(size.blocks, size.elements, job->product->type);
+}
+
 struct schedule {
-  int64_t *old_starts;  /* the old blocks before each row, in the groups' order; may be NULL */
-  int64_t *pair_starts; /* the pairs before each segment of A; may be NULL */
-  double most_blocks, most_elements; /* that the result can have */
+  int64_t *old_starts;     /* the old blocks before each row, in the groups' order; may be NULL */
+  int64_t *pair_starts;    /* the pairs before each segment of A; may be NULL */
+  struct size least, most; /* that the result can have */
 };
 
 /* An item's key names its tile. Its value is a block that C had, or a pair of segments at one k
@@ -16,11 +24,30 @@ struct schedule {
  * pairs in the inner order. */
 struct batch {
   int32_t first_group, end_group;
-  int column_bits; /* a key is made of the row group less first_group, and the column group */
+  int column_bits; /* of a column group */
   struct keyed *items;
   int64_t count;
   uint64_t work; /* of all pairs */
 };
+
+/* The tiles go through a band of a few row groups, column group by column group. The threads then
+ * find A's part of the band, and most of B's blocks, in the cache that they share. */
+enum { BAND_BITS = 2, BAND = 1 << BAND_BITS };
+
+static inline uint64_t batch_key(const struct batch *batch, int32_t row_group,
+                                 int32_t column_group) {
+  const uint32_t row = (uint32_t)(row_group - batch->first_group);
+  return key_of((int32_t)(row / BAND), column_group, batch->column_bits) * BAND + row % BAND;
+}
+
+static inline int32_t batch_row_group(const struct batch *batch, uint64_t key) {
+  return batch->first_group + key_major(key / BAND, batch->column_bits) * BAND +
+         (int32_t)(key % BAND);
+}
+
+static inline int32_t batch_column_group(const struct batch *batch, uint64_t key) {
+  return key_minor(key / BAND, batch->column_bits);
+}
 
 struct pair {
   const struct segment *a, *b;

@@ -5,6 +5,8 @@
 
 #include "bsm/base/product.h"
 
+enum { MOST_TERMS = 64 };
+
 struct term {
   const char *a, *b;
   int32_t depth;    /* above 0 */
@@ -20,7 +22,7 @@ struct span {
 
 struct sum {
   const struct term *terms;
-  int count;
+  int count; /* above 0 */
   int height, width;
   ptrdiff_t stride; /* between the columns of each A, and of the sums */
   char *sums;
@@ -32,7 +34,7 @@ typedef void kernel_function(struct sum *sum);
 /* The fastest for the product on this processor. */
 kernel_function *kernel_choose(const struct product *product);
 
-/* Returns NULL if the processor lacks these instructions. */
-kernel_function *kernel_avx512(bool is_single);
+/* These exist only on x86-64. */
+kernel_function kernel_avx512_double, kernel_avx512_float;
 
 #endif

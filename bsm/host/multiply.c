@@ -17,8 +17,9 @@ enum {
  */
 static int choose_edge(const struct product *product) {
   const int64_t m = product->c->rows.total, n = product->c->columns.total;
-  int edge =
-      (int)sqrt((double)TILE_BYTES / (type_bytes(product->type) * type_parts(product->type)));
+  /* A filter leaves most of a tile's blocks out, and the others share fewer operands. */
+  const double bytes = product->eps > 0 ? 2 * TILE_BYTES : TILE_BYTES;
+  int edge = (int)sqrt(bytes / (type_bytes(product->type) * type_parts(product->type)));
   if (product->b.rows->total >= LONG_RATIO * MAX(m, n)) return edge;
   while (edge >= SMALLEST_EDGE + 32 && (double)m * (double)n < (double)ENOUGH_TILES * edge * edge)
     edge -= 32;
@@ -27,21 +28,19 @@ static int choose_edge(const struct product *product) {
 
 /* Where nothing is dropped, the pattern alone shows that a result cannot fit, before any memory is
  * touched. The count stops once that is clear. */
-static c_acc_status check_size(const struct workers *workers, struct totals *known) {
+static c_acc_status check_size(const struct workers *workers, struct size *least) {
   const struct job *job = workers->job;
   const struct schedule *schedule = workers->schedule;
   struct call *call = workers->team->call;
-  const c_smm_type type = job->product->type;
-  const double room = (double)call->info.memory_bytes / 2; /* it is staged, and then stored */
-  if (product_drops(job->product) ||
-      storage_bytes(schedule->most_blocks, schedule->most_elements, type) <= room)
+  *least = schedule->least;
+  TRY(staging_check_room(call, size_bytes(job, *least)));
+  if (product_drops(job->product) || staging_has_room(call, size_bytes(job, schedule->most)))
     return C_ACC_SUCCESS;
   struct batch batch = {0};
-  while (batch.end_group < job->rows.count) {
+  for (*least = (struct size){0}; batch.end_group < job->rows.count;) {
     TRY(batch_advance(workers->team, job, schedule, &batch));
-    workers_count(workers, &batch, known);
-    if (storage_bytes((double)known->blocks, (double)known->elements, type) > room)
-      return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "that is more than half of the host's memory");
+    workers_count(workers, &batch, least);
+    TRY(staging_check_room(call, size_bytes(job, *least)));
   }
   return call_free(call, batch.items);
 }
@@ -60,27 +59,25 @@ static c_acc_status compute_batches(struct workers *workers, struct outcome *out
 }
 
 /* Puts the result's size, as far as it is known, in front of the message. */
-static c_acc_status refuse_size(const struct workers *workers, struct totals known, bool is_exact) {
-  const c_smm_type type = workers->job->product->type;
-  const double least = storage_bytes((double)known.blocks, (double)known.elements, type);
-  const double most =
-      storage_bytes(workers->schedule->most_blocks, workers->schedule->most_elements, type);
-  if (is_exact || least == most)
-    return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the result needs %.0f bytes: %s", least,
+static c_acc_status refuse_size(double least, double most) {
+  if (least >= most)
+    return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the result needs %.0f bytes: %s", most,
                 c_acc_error_message());
   return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the result needs up to %.0f bytes, and at least %.0f: %s",
               most, least, c_acc_error_message());
 }
 
 static c_acc_status compute(struct workers *workers, struct outcome *outcome) {
-  struct totals counted = {0};
-  c_acc_status status = check_size(workers, &counted);
+  const struct job *job = workers->job;
+  struct size least;
+  c_acc_status status = check_size(workers, &least);
   if (status == C_ACC_SUCCESS) status = compute_batches(workers, outcome);
   const struct totals staged = workers_total(workers);
   outcome->report.flops = staged.flops;
   outcome->report.computed_flops = staged.computed_flops;
   if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
-  return refuse_size(workers, counted.blocks > staged.blocks ? counted : staged, false);
+  return refuse_size(MAX(size_bytes(job, least), size_bytes(job, staged.size)),
+                     size_bytes(job, workers->schedule->most));
 }
 
 static c_acc_status multiply(const struct team *team, const struct product *product,
@@ -112,16 +109,16 @@ static c_acc_status multiply(const struct team *team, const struct product *prod
   return product_end_phase(call, product, outcome, &outcome->report.filter_seconds);
 }
 
-static double size_of(const struct matrix *matrix) {
+static double work_of(const struct matrix *matrix) {
   return (double)(matrix->storage.blocks + matrix->storage.elements + matrix->rows.count);
 }
 
 c_acc_status host_multiply(struct call *call, const struct product *product,
                            const struct order *row_order, const struct order *column_order,
                            struct outcome *outcome) {
-  const double a = size_of(product->a.matrix), b = size_of(product->b.matrix);
+  const double a = work_of(product->a.matrix), b = work_of(product->b.matrix);
   const double multiply_adds = a * b / (double)MAX(1, product->b.rows->total);
-  const struct team team = team_begin(call, a + b + size_of(product->c) + multiply_adds / 16);
+  const struct team team = team_begin(call, a + b + work_of(product->c) + multiply_adds / 16);
   const c_acc_status status = multiply(&team, product, row_order, column_order, outcome);
   team_end();
   return status;

@@ -13,7 +13,6 @@
 
 enum {
   DIMENSIONS = 16,
-  PASSES = 3,
   LABEL_BITS = 22,
   MOST_HALVINGS = 48,
   TASK_ROWS = 256, /* fewer are not worth handing to a thread */
@@ -73,13 +72,16 @@ static c_acc_status find_positions(const struct team *team, const struct matrix 
           (float)(scramble((uint64_t)row * DIMENSIONS + (uint64_t)d) >> 48) - 0x1p15F;
     both[0].labels[row] = (uint32_t)(scramble(~(uint64_t)row) >> (64 - LABEL_BITS));
   }
-  for (int pass = 0; pass < PASSES; ++pass) {
+  /* With few neighbours it takes more passes to reach enough rows, but each costs less. */
+  const int64_t neighbours = matrix->storage.blocks / MAX(1, rows);
+  const int passes = neighbours >= 48 ? 2 : neighbours >= 16 ? 4 : 8;
+  for (int pass = 0; pass < passes; ++pass) {
 #pragma omp parallel for schedule(dynamic, team_helping(team, rows)) num_threads(team->threads)
     for (int32_t row = 0; row < rows; ++row)
       move_row(&matrix->storage, row, both[pass % 2], both[1 - pass % 2]);
   }
-  *found = both[PASSES % 2];
-  return call_free(team->call, both[1 - PASSES % 2].points);
+  *found = both[passes % 2];
+  return call_free(team->call, both[1 - passes % 2].points);
 }
 
 static int32_t farthest(const struct point *points, const int32_t *rows, int64_t count,

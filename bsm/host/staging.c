@@ -24,6 +24,11 @@ int64_t staging_bytes(const struct job *job, const struct tile *tile) {
   return DIVIDE_UP(bytes, (int64_t)alignof(struct parcel)) * (int64_t)alignof(struct parcel);
 }
 
+c_acc_status staging_check_room(const struct call *call, double bytes) {
+  if (staging_has_room(call, bytes)) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "that is more than half of the host's memory");
+}
+
 c_acc_status staging_grow(struct call *call, int64_t bytes, int threads, struct staging *staging) {
   staging->slab_bytes = bytes + threads * PAGE_BYTES;
   staging->used_bytes = 0;

@@ -24,6 +24,15 @@ struct shelf {
 /* What a tile's blocks take in a slab. */
 int64_t staging_bytes(const struct job *job, const struct tile *tile);
 
+/* Whether the host can hold a result of so many bytes twice: staged, and stored. A system that
+ * overcommits would grant the slabs anyway, and then kill the process. */
+static inline bool staging_has_room(const struct call *call, double bytes) {
+  return 2 * bytes <= (double)call->info.memory_bytes;
+}
+
+/* Fails if it cannot. */
+c_acc_status staging_check_room(const struct call *call, double bytes);
+
 /* Begins a new slab, in which so many threads can stage `bytes` together. */
 c_acc_status staging_grow(struct call *call, int64_t bytes, int threads, struct staging *staging);
 

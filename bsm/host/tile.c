@@ -1,10 +1,17 @@
 #include "tile.h"
 
+#include "common/arithmetic.h"
 #include "common/host/dense.h"
 #include "norm.h"
 #include "vectorised.h"
 
 #include <string.h>
+
+enum {
+  LOOKAHEAD = 4, /* items between a prefetch and its use */
+  MOST_PREFETCHED = 512,
+  MOST_SAMPLES = 256
+};
 
 static struct side side_of(const struct groups *groups, int32_t group) {
   const int32_t start = groups->starts[group];
@@ -12,17 +19,54 @@ static struct side side_of(const struct groups *groups, int32_t group) {
                        groups->starts[group + 1] - start};
 }
 
+/* The segments are fetched first, since they say where their entries are. The items may be those of
+ * the next tiles. */
+static void prefetch_pairs(const struct job *job, const struct batch *batch, int64_t first,
+                           int64_t end) {
+  for (int64_t at = first; at < MIN(end, batch->count - 2 * LOOKAHEAD); ++at) {
+    const struct keyed *near = batch->items + at + LOOKAHEAD, *far = near + LOOKAHEAD;
+    if (item_is_old(*near) || item_is_old(*far)) continue;
+    const struct pair coming = item_pair(job, *near), later = item_pair(job, *far);
+    __builtin_prefetch(later.a);
+    __builtin_prefetch(later.b);
+    __builtin_prefetch(&later.b[1].first);
+    for (int line = 0; line < 2; ++line) {
+      __builtin_prefetch((const char *)(job->factors.a.entries + coming.a->first) + 64 * line);
+      __builtin_prefetch((const char *)(job->factors.b.entries + coming.b->first) + 64 * line);
+    }
+  }
+}
+
+/* A tile may have one item or millions, so the steps double and then halve. */
+static int64_t find_end(const struct batch *batch, int64_t first) {
+  int64_t last = first, step = 1;
+  for (bool grows = true; step; step = grows ? 2 * step : step / 2)
+    if (last + step < batch->count && batch->items[last + step].key == batch->items[first].key)
+      last += step;
+    else
+      grows = false;
+  return last + 1;
+}
+
 int64_t tile_open(const struct job *job, const struct batch *batch, int64_t first,
                   struct tile *tile) {
-  const uint64_t key = batch->items[first].key;
-  int64_t end = first, first_pair = first;
-  for (; end < batch->count && batch->items[end].key == key; ++end)
-    first_pair += item_is_old(batch->items[end]);
-  tile->rows = side_of(&job->rows, batch->first_group + key_major(key, batch->column_bits));
-  tile->columns = side_of(&job->columns, key_minor(key, batch->column_bits));
+  const int64_t end = find_end(batch, first);
+  int64_t first_pair = first;
+  while (first_pair < end && item_is_old(batch->items[first_pair])) ++first_pair;
+  prefetch_pairs(job, batch, first_pair, MIN(end, first_pair + MOST_PREFETCHED));
+  tile->rows = side_of(&job->rows, batch_row_group(batch, batch->items[first].key));
+  tile->columns = side_of(&job->columns, batch_column_group(batch, batch->items[first].key));
   tile->old_blocks = batch->items + first;
   tile->pairs = (struct pairs){batch->items + first_pair, end - first_pair};
   return end;
+}
+
+uint64_t tile_work(const struct job *job, const struct tile *tile) {
+  const int64_t step = (tile->pairs.count / MOST_SAMPLES) | 1;
+  uint64_t work = 0;
+  for (int64_t at = 0; at < tile->pairs.count; at += step)
+    work += pair_work(item_pair(job, tile->pairs.items[at]));
+  return work * (uint64_t)step;
 }
 
 VECTORISED static void add_pairs(const struct job *job, struct pairs pairs, struct survey *survey) {
@@ -31,7 +75,7 @@ VECTORISED static void add_pairs(const struct job *job, struct pairs pairs, stru
     const struct pair pair = item_pair(job, pairs.items[at]);
     const double depth = pair.a->depth;
     alignas(64) double b_weights[LANES];
-    spread_weights(job, pair.b, b_weights);
+    survey->columns |= spread_weights(job, pair.b, b_weights);
     for (int32_t entry = pair.a->first; entry < pair.a[1].first; ++entry) {
       const struct entry a = job->factors.a.entries[entry];
       double *weights = survey->weights[a.lane], *depths = survey->depths[a.lane];
@@ -57,52 +101,69 @@ void survey_merge(struct survey *survey, struct survey *other) {
       survey->depths[i][j] += other->depths[i][j];
     }
   survey->rows |= other->rows;
+  survey->columns |= other->columns;
   memset(other, 0, sizeof *other);
 }
 
-/* Lists the blocks of row i. `old` holds a block of C, or -1, for each lane. */
-static void lay_out_row(const struct job *job, const struct survey *survey, int i,
-                        const int32_t *old, struct tile *tile) {
+/* The blocks that C had in one row of a tile. */
+struct old_row {
+  uint32_t columns; /* a bit for each lane that has one */
+  int32_t blocks[LANES];
+};
+
+/* Lists the blocks of row i, and zeroes that row of the survey. */
+static void lay_out_row(const struct job *job, struct survey *survey, int i,
+                        const struct old_row *old, struct tile *tile) {
   const struct product *product = job->product;
   const int64_t sum_bytes = type_bytes(product->type) * type_parts(product->type);
   double least_weight = 0;
   if (product_drops(product) && job->factors.row_blocks)
     least_weight = SURELY_DROPPED * product->eps *
                    job->factors.row_blocks[tile->rows.lines - job->rows.lines + i];
-  for (int j = 0; j < tile->columns.lanes; ++j) {
+  uint32_t present = old->columns;
+  for (uint32_t left = product->keeps_pattern ? 0 : survey->columns; left; left &= left - 1)
+    present |= (uint32_t)(survey->weights[i][__builtin_ctz(left)] != 0) << __builtin_ctz(left);
+  for (; present; present &= present - 1) {
+    const int j = __builtin_ctz(present);
     const double weight = survey->weights[i][j];
-    if (old[j] < 0 && (weight == 0 || product->keeps_pattern)) continue;
-    const struct cell cell = {(uint8_t)i, (uint8_t)j, weight != 0, old[j], tile->sum_bytes};
+    const struct cell cell = {(uint8_t)i, (uint8_t)j, weight != 0,
+                              old->columns >> j & 1 ? old->blocks[j] : -1, tile->sum_bytes};
     const uint64_t flops = (uint64_t)(type_flops(product->type) * cell_elements(tile, &cell)) *
                            (uint64_t)(int64_t)survey->depths[i][j];
     tile->flops += flops;
-    if (old[j] < 0 && weight < least_weight) continue;
+    if (cell.old_block < 0 && weight < least_weight) continue;
     tile->computed_flops += flops;
     tile->sum_bytes += cell_elements(tile, &cell) * sum_bytes;
     tile->cells[tile->cell_count++] = cell;
   }
+  for (uint32_t left = survey->columns; left; left &= left - 1)
+    survey->weights[i][__builtin_ctz(left)] = survey->depths[i][__builtin_ctz(left)] = 0;
+}
+
+static int old_lane(const struct groups *groups, const int32_t *lines, struct keyed item) {
+  return (int)(groups->seats[lines[item_old_block(item)]] % LANES);
 }
 
 /* The old blocks come row by row, as the cells do. */
 void tile_lay_out(const struct job *job, struct survey *survey, struct tile *tile) {
   const struct storage *c = &job->product->c->storage;
-  const struct keyed *item = tile->old_blocks;
+  const struct keyed *item = tile->old_blocks, *end = tile->pairs.items;
   tile->flops = tile->computed_flops = 0;
   tile->sum_bytes = tile->cell_count = 0;
-  for (int i = 0; i < tile->rows.lanes; ++i) {
-    const struct keyed *end = item;
-    while (end < tile->pairs.items && c->rows[item_old_block(*end)] == tile->rows.lines[i]) ++end;
-    if (end == item && !(survey->rows >> i & 1)) continue;
-    int32_t old[LANES];
-    memset(old, -1, sizeof old);
-    for (; item < end; ++item)
-      old[job->columns.seats[c->columns[item_old_block(*item)]] % LANES] =
-          (int32_t)item_old_block(*item);
-    lay_out_row(job, survey, i, old, tile);
-    memset(survey->weights[i], 0, sizeof survey->weights[i]);
-    memset(survey->depths[i], 0, sizeof survey->depths[i]);
+  for (const struct keyed *at = item; at < end; ++at)
+    survey->rows |= 1U << old_lane(&job->rows, c->rows, *at);
+  for (; survey->rows; survey->rows &= survey->rows - 1) {
+    const int i = __builtin_ctz(survey->rows);
+    struct old_row old;
+    old.columns = 0;
+    for (; item < end && old_lane(&job->rows, c->rows, *item) == i; ++item) {
+      const int j = old_lane(&job->columns, c->columns, *item);
+      old.columns |= 1U << j;
+      old.blocks[j] = (int32_t)item_old_block(*item);
+    }
+    lay_out_row(job, survey, i, &old, tile);
   }
-  survey->rows = 0;
+  survey->columns = 0;
 }
 
 static c_smm_type real_type(c_smm_type type) {

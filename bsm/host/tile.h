@@ -39,14 +39,21 @@ struct tile {
 struct survey {
   alignas(64) double weights[LANES][LANES];
   double depths[LANES][LANES];
-  uint32_t rows; /* a bit for each that may have such a product */
+  uint32_t rows, columns; /* a bit for each that may have such a product */
 };
 
-/* The weights of a segment of B by lane. An absent block's makes every product be skipped. */
-static inline void spread_weights(const struct job *job, const struct segment *b, double *weights) {
+/* Sets the weights of a segment of B by lane, and returns a bit for each lane that has a block. The
+ * other lanes get a weight with which every product is skipped. */
+static inline uint32_t spread_weights(const struct job *job, const struct segment *b,
+                                      double *weights) {
+  uint32_t lanes = 0;
   for (int j = 0; j < LANES; ++j) weights[j] = -1;
-  for (int32_t at = b->first; at < b[1].first; ++at)
-    weights[job->factors.b.entries[at].lane] = job->factors.b.entries[at].weight;
+  for (int32_t at = b->first; at < b[1].first; ++at) {
+    const struct entry entry = job->factors.b.entries[at];
+    weights[entry.lane] = entry.weight;
+    lanes |= 1U << entry.lane;
+  }
+  return lanes;
 }
 
 static inline int64_t cell_elements(const struct tile *tile, const struct cell *cell) {
@@ -56,6 +63,9 @@ static inline int64_t cell_elements(const struct tile *tile, const struct cell *
 /* Takes the tile whose items begin at `first`, and returns their end. */
 int64_t tile_open(const struct job *job, const struct batch *batch, int64_t first,
                   struct tile *tile);
+
+/* An estimate of the sum of pair_work. */
+uint64_t tile_work(const struct job *job, const struct tile *tile);
 
 void survey_add_pairs(const struct job *job, struct pairs pairs, struct survey *survey);
 

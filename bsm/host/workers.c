@@ -80,8 +80,8 @@ struct totals workers_total(const struct workers *workers) {
   struct totals totals = {0};
   for (const struct worker *worker = workers->each; worker < workers->each + workers->team->threads;
        ++worker) {
-    totals.blocks += worker->shelf.blocks;
-    totals.elements += worker->shelf.elements;
+    totals.size.blocks += (double)worker->shelf.blocks;
+    totals.size.elements += (double)worker->shelf.elements;
     totals.flops += worker->flops;
     totals.computed_flops += worker->computed_flops;
   }
@@ -93,25 +93,20 @@ void workers_list_shelves(const struct workers *workers, struct shelf *shelves) 
     shelves[thread] = workers->each[thread].shelf;
 }
 
-/* Makes room for at least `needed` bytes. The first slab is as large as a typical result, which is
- * about an operand. Later ones grow with what is staged, so that there are few. */
+/* Makes room for at least `needed` bytes. The first slab holds half of a typical result, which is
+ * about as large as an operand. Later ones grow with what is staged, so that there are few. */
 static c_acc_status grow_staging(struct workers *workers, int64_t needed) {
-  const struct product *product = workers->job->product;
-  const struct storage *a = &product->a.matrix->storage, *b = &product->b.matrix->storage;
-  const struct totals totals = workers_total(workers);
-  const c_smm_type type = product->type;
-  const double staged = storage_bytes((double)totals.blocks, (double)totals.elements, type);
-  if (2 * staged > (double)workers->team->call->info.memory_bytes) return FAIL_NO_HOST_MEMORY();
-  double bytes = staged / 4;
-  if (!workers->staging.slab)
-    bytes = storage_bytes((double)MAX(a->blocks, b->blocks), (double)MAX(a->elements, b->elements),
-                          type) /
-            2;
-  const double most =
-      storage_bytes(2 * workers->schedule->most_blocks, workers->schedule->most_elements, type);
-  bytes = MIN(MAX(bytes, LEAST_SLAB_BYTES), most - staged);
-  return staging_grow(workers->team->call, MAX(needed, (int64_t)bytes), workers->team->threads,
-                      &workers->staging);
+  const struct job *job = workers->job;
+  struct call *call = workers->team->call;
+  const struct storage *a = &job->product->a.matrix->storage, *b = &job->product->b.matrix->storage;
+  const struct size operand = {(double)MAX(a->blocks, b->blocks),
+                               (double)MAX(a->elements, b->elements)};
+  const double staged = size_bytes(job, workers_total(workers).size);
+  TRY(staging_check_room(call, staged));
+  const double wanted = workers->staging.slab ? staged / 4 : size_bytes(job, operand) / 2;
+  const double bytes =
+      MIN(MAX(wanted, LEAST_SLAB_BYTES), 2 * size_bytes(job, workers->schedule->most));
+  return staging_grow(call, MAX(needed, (int64_t)bytes), workers->team->threads, &workers->staging);
 }
 
 static int extent_of(struct side side) {
@@ -127,9 +122,7 @@ static int count_windows(const struct job *job, struct side side) {
 /* Gives no copies if one thread is to compute the tile. */
 static struct split split_tile(const struct job *job, const struct batch *batch,
                                const struct tile *tile) {
-  uint64_t work = 0;
-  for (int64_t at = 0; at < tile->pairs.count; ++at)
-    work += pair_work(item_pair(job, tile->pairs.items[at]));
+  const uint64_t work = tile_work(job, tile);
   struct split split = {count_windows(job, tile->rows), count_windows(job, tile->columns), 0};
   const bool is_heavy = work > MAX(2 * TASK_WORK, batch->work / HEAVY_SHARE);
   if (!is_heavy && split.row_windows * split.column_windows == 1) return split;
@@ -278,8 +271,7 @@ c_acc_status workers_compute(struct workers *workers, const struct batch *batch)
   return call_free(team->call, queue.split_tiles);
 }
 
-void workers_count(const struct workers *workers, const struct batch *batch,
-                   struct totals *totals) {
+void workers_count(const struct workers *workers, const struct batch *batch, struct size *size) {
   struct queue queue = {.batch = batch};
   int64_t blocks = 0, bytes = 0;
 #pragma omp parallel for reduction(+ : blocks, bytes) num_threads(workers->team->threads)
@@ -290,6 +282,6 @@ void workers_count(const struct workers *workers, const struct batch *batch,
       blocks += worker->tile.cell_count;
       bytes += worker->tile.sum_bytes;
     }
-  totals->blocks += blocks;
-  totals->elements += bytes / sum_bytes(workers->job, 1);
+  size->blocks += (double)blocks;
+  size->elements += (double)bytes / (double)sum_bytes(workers->job, 1);
 }

@@ -13,7 +13,7 @@ struct workers {
 };
 
 struct totals {
-  int64_t blocks, elements;
+  struct size size;
   uint64_t flops, computed_flops;
 };
 
@@ -30,6 +30,6 @@ struct totals workers_total(const struct workers *workers);
 void workers_list_shelves(const struct workers *workers, struct shelf *shelves);
 
 /* Adds the blocks and elements that the batch has before the final filter, and computes nothing. */
-void workers_count(const struct workers *workers, const struct batch *batch, struct totals *totals);
+void workers_count(const struct workers *workers, const struct batch *batch, struct size *size);
 
 #endif
