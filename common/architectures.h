@@ -35,8 +35,10 @@
 #define MMA_PAIRS_SINCE 90         /* mma.m16n8k4, which takes two fragments of A at once */
 #define MMA_IS_FAST_ON 80, 90, 100 /* on other chips, the ordinary FP64 units are as fast */
 
-#define ASYNC_COPY_SINCE 80  /* cp.async, by which threads copy to shared memory */
-#define BULK_COPY_SINCE 90   /* cp.async.bulk, by which the Tensor Memory Accelerator (TMA) does */
+#define ASYNC_COPY_SINCE 80 /* cp.async, by which threads copy to shared memory */
+#define BULK_COPY_SINCE 90  /* cp.async.bulk, by which the Tensor Memory Accelerator (TMA) does */
+#define TMA_SHARED_BYTES                                                                           \
+  (227 << 10)                /* that a group can have on the chips with a TMA and fast mma */
 #define BULK_UNIT_BYTES 16   /* a bulk copy's addresses and size are multiples of this */
 #define EARLY_START_SINCE 90 /* programmatic dependent launch */
 

@@ -62,6 +62,7 @@ struct target target_of(const c_acc_device_info *device) {
       .has_mma = capability >= MMA_SINCE,
       .has_async_copy = is_cuda && capability >= ASYNC_COPY_SINCE,
       .has_bulk_copy = is_cuda && capability >= BULK_COPY_SINCE,
+      .has_tma = capability >= BULK_COPY_SINCE,
       .has_early_start = is_cuda && capability >= EARLY_START_SINCE,
   };
 }

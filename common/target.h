@@ -20,6 +20,7 @@ struct target {
   bool has_mma;         /* NVIDIA's FP64 tensor core instructions, be they fast or not */
   bool has_async_copy;  /* from global to shared memory, by threads */
   bool has_bulk_copy;   /* the same, by the TMA */
+  bool has_tma;         /* the chip has one, whatever the language */
   bool has_early_start; /* of a kernel, while the one before it still runs */
 };
 

@@ -10,7 +10,9 @@ struct partition {
   int32_t *sizes_on_device; /* the same */
   int32_t smallest, largest;
   int64_t total;
-  int32_t common_octets; /* the greatest common divisor of the sizes, counted in started eights */
+  /* With each size counted in started eights: their sum, and their greatest common divisor. */
+  int64_t octets;
+  int32_t common_octets;
 };
 
 /* Checks and copies the client's sizes, and blocks for the stream. `name` is the argument's. */

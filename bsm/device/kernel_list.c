@@ -31,6 +31,7 @@ static const struct {
                            [KERNEL_PANELS_OF_B] = {"panels.cl", "bsm_panels_of_b", 0},
                            [KERNEL_COUNT_TILES] = {"tiles.cl", "bsm_count_tiles", BY_WIDE_THREADS},
                            [KERNEL_LIST_TILES] = {"tiles.cl", "bsm_list_tiles", BY_WIDE_THREADS},
+                           [KERNEL_ORDER_TILES] = {"destinations.cl", "bsm_order_tiles", 0},
                            [KERNEL_PLAN_STEPS] = {"steps.cl", "bsm_plan_steps", 0},
                            [KERNEL_LIST_BLOCKS] = {"destinations.cl", "bsm_list_blocks", 0},
                            [KERNEL_LINK_PIECES] = {"destinations.cl", "bsm_link_pieces", 0},
@@ -44,6 +45,7 @@ struct kernel_variant variant_for(enum kernel kernel, const struct kernel_varian
   if (kernels[kernel].varies & BY_TYPE) own.type = variant->type;
   if (kernels[kernel].varies & BY_WIDE_THREADS) own.wide_threads = variant->wide_threads;
   if (kernels[kernel].varies & BY_TILING) own.tiling = variant->tiling;
+  own.tiling.used_strips_m = 0;
   return own;
 }
 
@@ -57,6 +59,8 @@ static void define_tiling(struct constants *constants, const struct tiling *tili
   define(constants, "WHOLE_STRIPS", tiling->has_whole_strips);
   define(constants, "ROW_QUADS", tiling->row_quads);
   define(constants, "DEPTH_QUADS", tiling->depth_quads);
+  define(constants, "DEEP_BLOCKS", tiling->has_deep_blocks);
+  define(constants, "OPERANDS_ARE_FINITE", tiling->has_finite_operands);
   define(constants, "PRODUCERS", tiling->producers);
   define(constants, "STAGES", tiling->stages);
   define(constants, "RING_BYTES", tiling->ring_bytes);
@@ -72,9 +76,11 @@ c_acc_status kernel_source_of(enum kernel kernel, const struct kernel_variant *v
   if (varies & BY_WIDE_THREADS) define(&constants, "WIDE_THREADS", variant->wide_threads);
   if (varies & BY_TILING) define_tiling(&constants, tiling);
   *source = (c_acc_kernel_source){.size = sizeof *source, .entry = kernels[kernel].entry};
-  if (kernel == KERNEL_STAGED)
-    source->shared_bytes =
-        (size_t)tiling->ring_bytes + (size_t)bytes_beside_ring(tiling->stages, variant->type);
+  if (kernel == KERNEL_STAGED) {
+    const int bytes = tiling->ring_bytes + bytes_beside_ring(tiling->stages, variant->type);
+    define(&constants, "STATIC_SHARED_BYTES", tiling->has_static_ring ? bytes : 0);
+    source->shared_bytes = tiling->has_static_ring ? 0 : (size_t)bytes;
+  }
   return constants_include(&constants, "bsm/kernels", kernels[kernel].file, bsm_kernel_files,
                            &source->text);
 }

@@ -28,6 +28,7 @@ enum kernel {
   KERNEL_PANELS_OF_B,
   KERNEL_COUNT_TILES,
   KERNEL_LIST_TILES,
+  KERNEL_ORDER_TILES,
   KERNEL_PLAN_STEPS,
   KERNEL_LIST_BLOCKS,
   KERNEL_LINK_PIECES,
@@ -47,11 +48,15 @@ struct tiling {
   int tile;
   int rows, columns;      /* of fragments that a warp holds */
   int strips_m, strips_n; /* in a band */
+  int used_strips_m;      /* fewer than strips_m for a small product; no kernel depends on it */
   int piece_edge;
   int has_whole_strips;
   int row_quads, depth_quads;
+  int has_deep_blocks;
+  int has_finite_operands;
   int producers; /* 0 for the direct kernel, which does not use the rest */
   int stages, ring_bytes;
+  int has_static_ring;
   int groups; /* on a compute unit */
 };
 

@@ -19,6 +19,7 @@ typedef float magnitude;
 
 /* Lets the threads of a group take the indices from `first` up to `end` in turn. */
 #define FOR_EACH_IN_GROUP(index, first, end)                                                       \
+  NO_UNROLL                                                                                        \
   for (int index = (first) + c_acc_thread_index(0); index < (end); index += c_acc_thread_count(0))
 
 /* The place of block (row, column) in compressed rows with ascending columns, or -1. */

@@ -1,7 +1,27 @@
 /* Lists the tiles and the blocks that are computed, and gives each block room for its values. A
  * group takes a tile, and has a thread for each pair of a row member and a column member.
- * `measures` has been scanned. A destination is the offset of a whole block, or -1. */
+ * `measures` has been scanned. layout.h says what a destination is. */
 #include "tile_list.h"
+
+/* Tiles are computed column by column through so many bands of rows. Those that run at the same
+ * time then form a patch of C, and find each other's panels in L2. */
+enum { BANDS_TOGETHER = 8 };
+
+/* Gives each tile its turn in that order. Here a thread takes a tile. */
+C_ACC_KERNEL void bsm_order_tiles(C_ACC_GLOBAL const c_tile *tiles,
+                                  C_ACC_GLOBAL const c_acc_int64 *tile_starts,
+                                  C_ACC_GLOBAL int *turns, batch_shape batch) {
+  const int index = c_acc_global_index(0);
+  if (index >= batch.tiles) return;
+  const tile_list list = {tiles, tile_starts, batch};
+  const c_tile tile = tiles[index];
+  const int first = tile.row_band - (tile.row_band - batch.first_band) % BANDS_TOGETHER;
+  int turn = first_tile_of(list, first);
+  for (int other = first; other < MIN(first + BANDS_TOGETHER, batch.end_band); ++other)
+    turn += find_tile(list, other, tile.column_band + (other < tile.row_band)) -
+            first_tile_of(list, other);
+  turns[index] = turn;
+}
 
 /* One pair of members of a tile. */
 typedef struct {
@@ -45,7 +65,8 @@ bsm_list_blocks(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *col
   const c_acc_int64 offset = measures[measure_at(batch, TILE_ELEMENTS, turn)] + (before >> 10);
   if (thread == 0) live_tiles[live] = tile;
   if (thread < DESTINATION_PITCH(batch))
-    destinations[live * DESTINATION_PITCH(batch) + thread] = is_first ? offset : -1;
+    destinations[live * DESTINATION_PITCH(batch) + thread] =
+        is_first ? offset | block << OFFSET_BITS : -1;
   if (!is_first) return;
   rows[block] = own.row.block;
   columns[block] = own.column.block;

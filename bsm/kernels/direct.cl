@@ -50,8 +50,9 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WARPS *LANES, 1)
                C_ACC_GLOBAL const tile_step *steps, C_ACC_GLOBAL const unsigned *masks,
                C_ACC_GLOBAL const unsigned *a_sources, C_ACC_GLOBAL const unsigned *b_sources,
                C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
-               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *next_item, element alpha,
-               batch_shape batch, c_acc_int64 part_elements, int parts, int items) {
+               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_item,
+               element alpha, magnitude least_squares, batch_shape batch, c_acc_int64 part_elements,
+               int parts, int items) {
   const int lane = c_acc_thread_index(0) % LANES;
   const int index = c_acc_group_index(0) / parts, part = c_acc_group_index(0) % parts;
   const strips own = strips_of(c_acc_thread_index(0) / LANES);
@@ -64,16 +65,18 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WARPS *LANES, 1)
   for (c_acc_int64 s = tile.first_step; s < tile.first_step + tile.steps; ++s) {
     const tile_step step = steps[s];
     const unsigned mask = mask_of(masks + s * batch.row_members, rows->slots + own.row, own.column);
-    if (!mask) continue;
+    if (!mask || !step.needed) continue;
     const side of_a = {rows->members, rows->slots + own.row,
                        a_sources + (c_acc_int64)step.a_panel * batch.row_members};
     const side of_b = {columns->members, columns->slots + own.column,
                        b_sources + (c_acc_int64)step.b_panel * batch.column_members};
-    for (int k = 0; k < step.depth; k += PIECE_EDGE)
+    FOR_EACH_PIECE(k, step.depth) {
       multiply_pieces(&piece, a, b, places_of(of_a, of_b, mask, step.depth, k),
                       depth_quads(step.depth, k), mask, lane);
+    }
   }
-  store_sums(
-      &piece, alpha, c + part * part_elements, rows->slots + own.row, columns->slots + own.column,
-      destinations + (c_acc_int64)index * DESTINATION_PITCH(batch), batch.column_members, lane);
+  const result to = {c + part * part_elements, c_rows, alpha, least_squares, batch.column_members};
+  const tile_targets targets = {rows->slots + own.row, columns->slots + own.column,
+                                destinations + (c_acc_int64)index * DESTINATION_PITCH(batch)};
+  store_sums(&piece, to, targets, lane);
 }

@@ -84,6 +84,10 @@ typedef struct {
   int row_members, column_members; /* the most that a band has */
 } batch_shape;
 
+/* A destination is -1, or tells a block of a batch: its offset in the low bits, and its number
+ * above them. */
+enum { OFFSET_BITS = 36, MOST_BATCH_BLOCKS = 1 << (63 - OFFSET_BITS) };
+
 /* The room that a tile has for its destinations, which is a multiple of 128 bytes. */
 #define DESTINATION_PITCH(shape) (((shape).row_members * (shape).column_members + 15) / 16 * 16)
 

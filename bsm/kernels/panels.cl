@@ -27,6 +27,7 @@ C_ACC_FUNCTION unsigned packed_start(C_ACC_GLOBAL const c_acc_int64 *starts, uns
 C_ACC_FUNCTION void end_list(C_ACC_GLOBAL c_acc_int64 *panel_starts, int count,
                              C_ACC_GLOBAL const magnitude *weights, C_ACC_GLOBAL magnitude *largest,
                              int members) {
+  c_acc_barrier();
   if (!largest) {
     if (c_acc_thread_index(0) == 0) panel_starts[c_acc_group_index(0)] = count;
     return;

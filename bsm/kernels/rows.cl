@@ -53,6 +53,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(ROW_THREADS, 1)
     }
   } while (key_set_has_more(&set));
 
+  c_acc_barrier();
   const c_acc_int64 height = row_sizes[row];
   c_acc_int64 offset = measures[c_acc_group_count(0) + 1 + row];
   for (int round = row_start; round < row_end; round += ROW_THREADS) {

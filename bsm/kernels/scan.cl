@@ -16,7 +16,9 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
   const int list = c_acc_group_index(1), first = c_acc_group_index(0) * span;
   sums += list * (count + (c_acc_int64)1);
   c_acc_int64 sum = 0;
-  FOR_EACH_IN_GROUP(at, first, first + MIN(span, count - first)) sum += number_at(counts, sums, at);
+  for (int at = first + c_acc_thread_index(0); at < first + MIN(span, count - first);
+       at += GROUP_THREADS)
+    sum += number_at(counts, sums, at);
   sum = c_acc_group_sum_int64(sum, scratch);
   if (c_acc_thread_index(0) == 0)
     span_sums[list * c_acc_group_count(0) + c_acc_group_index(0)] = sum;

@@ -3,7 +3,8 @@
  * need a piece read it there. That takes about a third of the loads from L2 that bsm_direct makes.
  * Consumers never wait for each other, so one that has nothing to do in a step runs ahead.
  *
- * strip.h and ring.h say what the host defines. */
+ * strip.h and ring.h say what the host defines. It also defines GROUPS, on a compute unit, and
+ * STATIC_SHARED_BYTES if the kernel is to declare its shared memory itself. */
 #define OPERAND C_ACC_LOCAL
 typedef int operand_place;
 #include "ring.h"
@@ -22,6 +23,8 @@ typedef struct {
   c_acc_int64 destinations[BAND_MEMBERS * BAND_MEMBERS];
 } store_stage;
 
+enum { QUAD_BITS = 4 };
+
 /* What a producer's lane does in a tile. The low half of the warp copies for the row members, and
  * the high half for the column members. Each lane also writes the place of one row slot and one
  * column slot, and the command of one consumer. */
@@ -31,17 +34,17 @@ typedef struct {
   C_ACC_GLOBAL const element *packed;
   int members; /* in a panel */
   slot row, column;
+  unsigned earlier[QUAD_BITS]; /* for each bit of a member's quads, the lower lanes that have it */
   int consumer_members[ROWS], consumer_column;
 } lane_duties;
 
-C_ACC_FUNCTION int warp_sum_before(int value, int lane) {
-  int sum = value;
+/* Of the needed members on lower lanes. Counting bits is faster than a scan by shuffles. */
+C_ACC_FUNCTION int quads_before(const lane_duties *duties, unsigned needed) {
+  int quads = 0;
   UNROLL
-  for (int distance = 1; distance < LANES; distance *= 2) {
-    const int before = c_acc_warp_shuffle_int(sum, lane - distance);
-    if (lane >= distance) sum += before;
-  }
-  return sum - value;
+  for (int bit = 0; bit < QUAD_BITS; ++bit)
+    quads += c_acc_popcount(needed & duties->earlier[bit]) << bit;
+  return quads;
 }
 
 /* Fills the newest stage with the pieces at `k` of a step. */
@@ -54,7 +57,8 @@ C_ACC_FUNCTION void produce_pieces(const ring_writer *writer, const lane_duties 
   const unsigned columns = is_needed && is_row ? row_masks[lane] : 0;
 
   const int bytes = is_needed ? QUADS_OF(duties->own.extent) * quads * QUAD_BYTES : 0;
-  const int offset = warp_sum_before(bytes, lane), start = writer->start + offset;
+  const int offset = quads_before(duties, step.needed) * quads * QUAD_BYTES;
+  const int start = writer->start + offset;
   const int row_start = c_acc_warp_shuffle_int(start, duties->row.member);
   const int column_start = c_acc_warp_shuffle_int(start, BAND_MEMBERS + duties->column.member);
   C_ACC_LOCAL stage_header *const header = ring_await_room(writer);
@@ -85,7 +89,7 @@ C_ACC_FUNCTION void produce_steps(ring_writer *writer, const lane_duties *duties
       const int from = c_acc_trailing_zeros(left);
       const int size = c_acc_warp_shuffle_int(loaded.depth | loaded.quads << 16, from);
       const int depth = size & 0xffff, quads = size >> 16;
-      for (int k = 0; k < depth; k += PIECE_EDGE) {
+      FOR_EACH_PIECE(k, depth) {
         if (!ring_append(writer, quads * depth_quads(depth, k) * QUAD_BYTES)) continue;
         const tile_step step = {c_acc_warp_shuffle_int(loaded.a_panel, from),
                                 c_acc_warp_shuffle_int(loaded.b_panel, from),
@@ -124,8 +128,8 @@ C_ACC_FUNCTION int draw_item(const ring_writer *writer, C_ACC_GLOBAL int *next_i
   return c_acc_group_count(0) + *drawn;
 }
 
-C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, C_ACC_GLOBAL element *c, element alpha,
-                            c_acc_int64 part_elements, int column_members, int warp, int lane) {
+C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, c_acc_int64 part_elements,
+                            int warp, int lane) {
   const strips own = strips_of(warp);
   C_ACC_LOCAL const char *const data = ring_data(memory);
   sums piece;
@@ -149,8 +153,11 @@ C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, C_ACC_GLOBAL elemen
     } else if (command == COMMAND_STORE) {
       C_ACC_LOCAL const store_stage *const store =
           (C_ACC_LOCAL const store_stage *)(data + header->row_places[0]);
-      store_sums(&piece, alpha, c + header->column_places[0] * part_elements, store->rows + own.row,
-                 store->columns + own.column, store->destinations, column_members, lane);
+      const tile_targets targets = {store->rows + own.row, store->columns + own.column,
+                                    store->destinations};
+      result part = c;
+      part.values += header->column_places[0] * part_elements;
+      store_sums(&piece, part, targets, lane);
       sums_clear(&piece);
     } else if (command == COMMAND_STOP) {
       return;
@@ -166,16 +173,22 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
                C_ACC_GLOBAL const tile_step *steps, C_ACC_GLOBAL const unsigned *masks,
                C_ACC_GLOBAL const unsigned *a_sources, C_ACC_GLOBAL const unsigned *b_sources,
                C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
-               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *next_item, element alpha,
-               batch_shape batch, c_acc_int64 part_elements, int parts, int items) {
+               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_item,
+               element alpha, magnitude least_squares, batch_shape batch, c_acc_int64 part_elements,
+               int parts, int items) {
+#if STATIC_SHARED_BYTES
+  C_ACC_SHARED c_acc_uint64 shared[STATIC_SHARED_BYTES / 8] __attribute__((aligned(128)));
+#else
   C_ACC_SHARED_BUFFER(c_acc_uint64, shared);
+#endif
   C_ACC_LOCAL ring_memory *const memory = (C_ACC_LOCAL ring_memory *)shared;
   const int lane = c_acc_thread_index(0) % LANES;
   /* By the shuffle, the compiler knows that a branch on the warp is the same for all its lanes. */
   const int warp = c_acc_warp_shuffle_int(c_acc_thread_index(0) / LANES, 0);
   ring_setup(memory, WARPS);
   if (warp < WARPS) {
-    consume(memory, c, alpha, part_elements, batch.column_members, warp, lane);
+    const result to = {c, c_rows, alpha, least_squares, batch.column_members};
+    consume(memory, to, part_elements, warp, lane);
     return;
   }
 
@@ -194,6 +207,10 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
     C_ACC_GLOBAL const band *const rows = &row_bands[tile.row_band];
     C_ACC_GLOBAL const band *const columns = &column_bands[tile.column_band];
     duties.own = (is_row ? rows : columns)->members[lane % BAND_MEMBERS];
+    UNROLL
+    for (int bit = 0; bit < QUAD_BITS; ++bit)
+      duties.earlier[bit] =
+          c_acc_warp_vote(QUADS_OF(duties.own.extent) >> bit & 1) & ((1u << lane) - 1);
     duties.row = rows->slots[lane];
     duties.column = columns->slots[lane];
     UNROLL

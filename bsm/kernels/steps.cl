@@ -1,26 +1,19 @@
 /* Plans each tile: which of its blocks are computed, and which products each step has. A group
  * takes a tile, and has a thread for each pair of a row member and a column member. */
-#define KEY_WINDOW 16384
+#define KEY_WINDOW 4096
 #define KEY_THREADS (BAND_MEMBERS * BAND_MEMBERS)
 #include "key_set.h"
 #include "tile_list.h"
 
-enum {
-  CHUNK = 32, /* steps whose weights are in shared memory at once */
-  /* Tiles are computed column by column through so many bands of rows. Those that run at the same
-   * time then form a patch of C, and find each other's panels in L2. */
-  BANDS_TOGETHER = 8
-};
-
-typedef struct {
-  magnitude a[CHUNK * BAND_MEMBERS], b[CHUNK * BAND_MEMBERS];
-  int depths[CHUNK];
-  unsigned needed[CHUNK];
-} chunk_memory;
+/* So many steps are in shared memory at once, and a word has a bit for each. */
+enum { CHUNK = 32 };
 
 typedef struct {
   member rows[BAND_MEMBERS], columns[BAND_MEMBERS];
   unsigned wanted[BAND_MEMBERS]; /* for each row member, a bit for each column member */
+  magnitude a[CHUNK][BAND_MEMBERS], b[CHUNK][BAND_MEMBERS]; /* the weights */
+  int depths[CHUNK];
+  unsigned counted[BAND_MEMBERS][BAND_MEMBERS]; /* the steps in which a pair's product counts */
 } tile_memory;
 
 typedef struct {
@@ -30,7 +23,7 @@ typedef struct {
 } operands;
 
 /* Orders the steps by A's panel, and so by k. That fixes the order of each sum, and so its bits. */
-C_ACC_FUNCTION void sort_steps(C_ACC_LOCAL key_memory *memory,
+C_ACC_FUNCTION void sort_steps(C_ACC_LOCAL key_memory *memory, operands from,
                                C_ACC_GLOBAL const c_acc_uint64 *unsorted,
                                C_ACC_GLOBAL tile_step *steps, int count, int first_panel,
                                int end_panel) {
@@ -40,28 +33,31 @@ C_ACC_FUNCTION void sort_steps(C_ACC_LOCAL key_memory *memory,
     FOR_EACH_IN_GROUP(at, 0, count) key_set_add(&set, unsorted[at] >> 32);
     key_set_close(&set);
     FOR_EACH_IN_GROUP(at, 0, count) {
-      const tile_step step = {(int)(unsorted[at] >> 32), (int)unsorted[at], 0, 0, 0};
-      if (key_set_covers(&set, step.a_panel)) steps[key_set_rank(&set, step.a_panel)] = step;
+      const int a = unsorted[at] >> 32;
+      const tile_step step = {a, (int)unsorted[at], 0, (unsigned short)from.depths[from.a_keys[a]],
+                              0};
+      if (key_set_covers(&set, a)) steps[key_set_rank(&set, a)] = step;
     }
   } while (key_set_has_more(&set));
 }
 
-C_ACC_FUNCTION void load_chunk(C_ACC_LOCAL chunk_memory *chunk, operands from,
+/* Four threads load the weights of a step. */
+C_ACC_FUNCTION void load_chunk(C_ACC_LOCAL tile_memory *own, operands from,
                                C_ACC_GLOBAL const tile_step *steps, int count) {
-  c_acc_barrier();
-  FOR_EACH_IN_GROUP(at, 0, count * from.rows) {
-    chunk->a[at] =
-        from.a_weights[(c_acc_int64)steps[at / from.rows].a_panel * from.rows + at % from.rows];
+  FOR_EACH_IN_GROUP(at, 0, count * 4) {
+    const int s = (unsigned)at / 4;
+    const tile_step step = steps[s];
+    C_ACC_GLOBAL const magnitude *const a = from.a_weights + (c_acc_int64)step.a_panel * from.rows;
+    C_ACC_GLOBAL const magnitude *const b =
+        from.b_weights + (c_acc_int64)step.b_panel * from.columns;
+    UNROLL
+    for (int first = 0; first < BAND_MEMBERS; first += 4) {
+      const int m = first + (unsigned)at % 4;
+      if (m < from.rows) own->a[s][m] = a[m];
+      if (m < from.columns) own->b[s][m] = b[m];
+    }
+    if (at % 4 == 0) own->depths[s] = step.depth;
   }
-  FOR_EACH_IN_GROUP(at, 0, count * from.columns) {
-    chunk->b[at] = from.b_weights[(c_acc_int64)steps[at / from.columns].b_panel * from.columns +
-                                  at % from.columns];
-  }
-  FOR_EACH_IN_GROUP(s, 0, count) {
-    chunk->depths[s] = from.depths[from.a_keys[steps[s].a_panel]];
-    chunk->needed[s] = 0;
-  }
-  c_acc_barrier();
 }
 
 /* Over the products that count towards one block of C. */
@@ -71,83 +67,83 @@ typedef struct {
   bool is_reached;
 } block_sums;
 
-C_ACC_FUNCTION void sum_chunk(block_sums *sums, C_ACC_LOCAL const chunk_memory *chunk,
-                              operands from, int i, int j, int count, magnitude eps) {
+C_ACC_FUNCTION void sum_chunk(block_sums *sums, C_ACC_LOCAL tile_memory *own, int i, int j,
+                              int count, magnitude eps) {
+  unsigned counted = 0;
   int depth = 0;
-  for (int s = 0; s < count; ++s) {
-    const magnitude weight = chunk->a[s * from.rows + i] * chunk->b[s * from.columns + j];
-    const bool counts = weight >= eps;
-    sums->weight += counts ? weight : 0;
-    depth += counts ? chunk->depths[s] : 0;
-    sums->is_reached |= counts;
+  NO_UNROLL
+  for (int first = 0; first < count; first += 8) {
+    UNROLL
+    for (int s = first; s < first + 8; ++s) {
+      const magnitude weight = own->a[s][i] * own->b[s][j];
+      if (!(s < count && weight >= eps)) continue;
+      sums->weight += weight;
+      depth += own->depths[s];
+      counted |= 1u << s;
+    }
   }
+  own->counted[i][j] = counted;
   sums->depth += depth;
+  sums->is_reached |= counted != 0;
 }
 
-/* Writes for each step and row member the slots of the columns that it is multiplied with, and then
- * completes the steps. */
-C_ACC_FUNCTION void write_chunk(C_ACC_LOCAL chunk_memory *chunk,
-                                C_ACC_LOCAL const tile_memory *tile, operands from,
-                                C_ACC_GLOBAL tile_step *steps, C_ACC_GLOBAL unsigned *masks,
-                                int count, magnitude eps) {
-  FOR_EACH_IN_GROUP(at, 0, count * from.rows) {
-    const int s = at / from.rows, i = at % from.rows;
-    const magnitude weight = chunk->a[at];
-    unsigned members = 0, slots = 0;
-    for (unsigned left = weight > 0 ? tile->wanted[i] : 0; left; left &= left - 1) {
-      const int j = c_acc_trailing_zeros(left);
-      if (!(weight * chunk->b[s * from.columns + j] >= eps)) continue;
-      members |= 1u << j;
-      slots |= tile->columns[j].slots;
-    }
-    masks[at] = slots;
-    if (slots) c_acc_shared_atomic_or_uint(&chunk->needed[s], 1u << i | members << BAND_MEMBERS);
-  }
-  c_acc_barrier();
-  FOR_EACH_IN_GROUP(s, 0, count) {
-    const unsigned needed = chunk->depths[s] ? chunk->needed[s] : 0;
-    int quads = 0;
-    for (unsigned left = needed; left; left &= left - 1) {
-      const int m = c_acc_trailing_zeros(left);
-      quads += QUADS_OF(m < BAND_MEMBERS ? tile->rows[m].extent
-                                         : tile->columns[m - BAND_MEMBERS].extent);
-    }
-    steps[s].needed = needed;
-    steps[s].depth = chunk->depths[s];
-    steps[s].quads = quads;
+/* Writes for each step and row member the column members whose product with it counts. */
+C_ACC_FUNCTION void write_counted(C_ACC_LOCAL const tile_memory *own, operands from,
+                                  C_ACC_GLOBAL unsigned *masks, int count) {
+  FOR_EACH_IN_GROUP(at, 0, CHUNK * from.rows) {
+    const int s = (unsigned)at % CHUNK, i = (unsigned)at / CHUNK;
+    unsigned members = 0;
+    UNROLL
+    for (int j = 0; j < BAND_MEMBERS; ++j)
+      if (j < from.columns) members |= (own->counted[i][j] >> s & 1) << j;
+    if (s < count) masks[s * from.rows + i] = members;
   }
 }
 
-/* This thread's share of the number of tiles that are computed before the given one. */
-C_ACC_FUNCTION int count_earlier(tile_list list, c_tile tile) {
-  const int first = tile.row_band - (tile.row_band - list.batch.first_band) % BANDS_TOGETHER;
-  const int other = first + c_acc_thread_index(0);
-  if (other >= MIN(first + BANDS_TOGETHER, list.batch.end_band)) return 0;
-  return find_tile(list, other, tile.column_band + (other < tile.row_band)) -
-         (other == first ? 0 : first_tile_of(list, other));
+/* Keeps of a step's masks what is wanted, as slots instead of members, and completes the step. */
+C_ACC_FUNCTION void complete_step(C_ACC_LOCAL const tile_memory *own, int row_members,
+                                  C_ACC_GLOBAL tile_step *step, C_ACC_GLOBAL unsigned *masks) {
+  unsigned rows = 0, columns = 0;
+  int quads = 0;
+  NO_UNROLL
+  for (int i = 0; i < row_members; ++i) {
+    const unsigned members = own->rows[i].extent ? masks[i] & own->wanted[i] : 0;
+    unsigned slots = 0;
+    NO_UNROLL
+    for (unsigned left = members; left; left &= left - 1)
+      slots |= own->columns[c_acc_trailing_zeros(left)].slots;
+    masks[i] = slots;
+    if (!slots) continue;
+    rows |= 1u << i;
+    columns |= members;
+    quads += QUADS_OF(own->rows[i].extent);
+  }
+  NO_UNROLL
+  for (unsigned left = columns; left; left &= left - 1)
+    quads += QUADS_OF(own->columns[c_acc_trailing_zeros(left)].extent);
+  step->needed = step->depth ? rows | columns << BAND_MEMBERS : 0;
+  step->quads = quads;
 }
 
 /* A block is not computed if its weights sum to less than `hopeless` times the length of its row of
- * A, since the filter would drop it. `wanted` gets a bit for each that is. */
+ * A, since the filter would drop it. `wanted` gets a bit for each that is. `masks` gets, for each
+ * step and row member, the slots of the columns that it is multiplied with. */
 C_ACC_KERNEL void
 bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
-               C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_int64 *tile_starts,
-               C_ACC_GLOBAL const c_acc_uint64 *unsorted, C_ACC_GLOBAL const c_acc_int64 *a_starts,
-               C_ACC_GLOBAL const int *a_keys, C_ACC_GLOBAL const magnitude *a_weights,
-               C_ACC_GLOBAL const magnitude *b_weights, C_ACC_GLOBAL const int *depths,
-               C_ACC_GLOBAL const c_acc_int64 *a_row_starts,
+               C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_uint64 *unsorted,
+               C_ACC_GLOBAL const c_acc_int64 *a_starts, C_ACC_GLOBAL const int *a_keys,
+               C_ACC_GLOBAL const magnitude *a_weights, C_ACC_GLOBAL const magnitude *b_weights,
+               C_ACC_GLOBAL const int *depths, C_ACC_GLOBAL const c_acc_int64 *a_row_starts,
                C_ACC_GLOBAL const c_acc_int64 *old_row_starts, C_ACC_GLOBAL const int *old_columns,
                C_ACC_GLOBAL tile_step *steps, C_ACC_GLOBAL unsigned *masks,
-               C_ACC_GLOBAL unsigned short *wanted, C_ACC_GLOBAL int *turns,
+               C_ACC_GLOBAL unsigned short *wanted, C_ACC_GLOBAL const int *turns,
                C_ACC_GLOBAL c_acc_int64 *measures, magnitude eps, magnitude hopeless,
                batch_shape batch, int old_blocks) {
   C_ACC_SHARED key_memory keys;
-  C_ACC_SHARED chunk_memory chunk;
   C_ACC_SHARED tile_memory own;
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(KEY_THREADS)];
-  const int thread = c_acc_thread_index(0), index = c_acc_group_index(0);
+  const int thread = c_acc_thread_index(0), index = c_acc_group_index(0), turn = turns[index];
   const c_tile tile = tiles[index];
-  const tile_list list = {tiles, tile_starts, batch};
   const operands from = {a_weights, b_weights,         a_keys,
                          depths,    batch.row_members, batch.column_members};
   steps += tile.first_step;
@@ -157,27 +153,29 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     own.columns[thread] = column_bands[tile.column_band].members[thread];
     own.wanted[thread] = 0;
   }
-  const int turn = c_acc_group_sum_int(count_earlier(list, tile), keys.scratch);
-  sort_steps(&keys, unsorted + tile.first_step, steps, tile.steps, a_starts[tile.row_band],
+  sort_steps(&keys, from, unsorted + tile.first_step, steps, tile.steps, a_starts[tile.row_band],
              a_starts[tile.row_band + 1]);
+  c_acc_barrier();
 
   const bool has_block = thread < from.rows * from.columns;
   const int i = has_block ? thread / from.columns : 0, j = thread % from.columns;
-  block_sums sums = {0, 0, false};
-  for (int first = 0; first < tile.steps; first += CHUNK) {
-    load_chunk(&chunk, from, steps + first, MIN(CHUNK, tile.steps - first));
-    sum_chunk(&sums, &chunk, from, i, j, has_block ? MIN(CHUNK, tile.steps - first) : 0, eps);
-  }
-
   const member row = own.rows[i], column = own.columns[j];
-  bool counts = sums.is_reached, is_wanted = false;
-  if (counts) {
-    const bool is_old = old_blocks != OLD_IGNORED &&
-                        find_block(old_row_starts, old_columns, row.block, column.block) >= 0;
-    const int length = a_row_starts[row.block + 1] - a_row_starts[row.block];
-    counts = is_old || old_blocks != OLD_KEPT;
-    is_wanted = is_old || (counts && sums.weight >= hopeless * length);
-  }
+  const int length = row.block < 0 ? 0 : a_row_starts[row.block + 1] - a_row_starts[row.block];
+  block_sums sums = {0, 0, false};
+  int first = 0;
+  do {
+    const int count = MIN(CHUNK, tile.steps - first);
+    load_chunk(&own, from, steps + first, count);
+    c_acc_barrier();
+    if (has_block) sum_chunk(&sums, &own, i, j, count, eps);
+    c_acc_barrier();
+    write_counted(&own, from, masks + (c_acc_int64)first * from.rows, count);
+  } while ((first += CHUNK) < tile.steps);
+
+  const bool is_old = sums.is_reached && old_blocks != OLD_IGNORED &&
+                      find_block(old_row_starts, old_columns, row.block, column.block) >= 0;
+  const bool counts = is_old || (sums.is_reached && old_blocks != OLD_KEPT);
+  const bool is_wanted = is_old || (counts && sums.weight >= hopeless * length);
   if (is_wanted) c_acc_shared_atomic_or_uint(&own.wanted[i], 1u << j);
 
   /* A block is measured with its first piece. The three small measures share one sum. */
@@ -189,7 +187,6 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
   const c_acc_int64 all_work = c_acc_group_sum_int64(work, scratch);
   const c_acc_int64 computed = c_acc_group_sum_int64(is_wanted ? work : 0, scratch);
   if (thread == 0) {
-    turns[index] = turn;
     measures[measure_at(batch, TILE_IS_LIVE, turn)] = size > 0;
     measures[measure_at(batch, TILE_BLOCKS, turn)] = size >> 10 & 1023;
     measures[measure_at(batch, TILE_ELEMENTS, turn)] = size >> 20;
@@ -197,16 +194,6 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     measures[measure_at(batch, TILE_COMPUTED_MULTIPLY_ADDS, turn)] = computed;
   }
   if (thread < from.rows) wanted[(c_acc_int64)index * from.rows + thread] = own.wanted[thread];
-  c_acc_barrier();
-  if (thread < from.rows && own.rows[thread].extent == 0) own.wanted[thread] = 0;
-  c_acc_barrier();
-
-  /* Backwards, since the last chunk is still in shared memory. */
-  const int last = (tile.steps - 1) / CHUNK * CHUNK;
-  for (int first = size > 0 ? last : -1; first >= 0; first -= CHUNK) {
-    const int count = MIN(CHUNK, tile.steps - first);
-    load_chunk(&chunk, from, steps + first, first == last ? 0 : count);
-    write_chunk(&chunk, &own, from, steps + first, masks + (c_acc_int64)first * from.rows, count,
-                eps);
-  }
+  FOR_EACH_IN_GROUP(s, 0, size > 0 ? tile.steps : 0)
+    complete_step(&own, from.rows, &steps[s], masks + (c_acc_int64)s * from.rows);
 }

@@ -5,6 +5,7 @@
  * - STRIPS_M and STRIPS_N, the strips in a band of rows and of columns;
  * - PIECE_EDGE, the largest edge of a piece;
  * - WHOLE_STRIPS, which is 1 if every piece fills its strip;
+ * - DEEP_BLOCKS, which is 1 if a block may have several pieces along k;
  * - ROW_QUADS and DEPTH_QUADS, the height and width of all pieces of A in quads, or 0 if they vary.
  * The kernel defines OPERAND, the address space that it reads operands from, and operand_place, the
  * type of a byte offset there. */
@@ -30,7 +31,7 @@ typedef struct {
 /* Warps whose numbers differ by four share a tensor core. Permuting the columns as in a sudoku
  * spreads each row, each column and each square of two by two strips over all four cores. */
 C_ACC_FUNCTION strips strips_of(int warp) {
-  const int row = warp / STRIPS_N, twist = STRIPS_N == 4 ? (row & 1) * 2 + (row >> 1 & 1) : 0;
+  const int row = warp / STRIPS_N, twist = STRIPS_N == 4 ? 0x3120 >> row % 4 * 4 & 3 : 0;
   const strips own = {row * SLOT_PITCH(ROWS), (warp % STRIPS_N ^ twist) * SLOT_PITCH(COLUMNS)};
   return own;
 }
@@ -47,6 +48,9 @@ C_ACC_FUNCTION c_tile part_of(c_tile tile, int part, int parts) {
 C_ACC_FUNCTION int depth_quads(int depth, int k) {
   return DEPTH_QUADS ? DEPTH_QUADS : QUADS_OF(MIN(PIECE_EDGE, depth - k));
 }
+
+/* Runs the statement that follows with the start of each piece along k. The depth is not zero. */
+#define FOR_EACH_PIECE(k, depth) for (int k = 0; k < (DEEP_BLOCKS ? (depth) : 1); k += PIECE_EDGE)
 
 /* Where that piece of a member lies in its packed block, in quads. */
 C_ACC_FUNCTION int piece_of_a(member row, int depth, int k) {
@@ -124,27 +128,81 @@ C_ACC_FUNCTION void multiply_pieces(sums *piece, OPERAND const void *a, OPERAND 
   }
 }
 
-/* Stores alpha times the sums in the blocks that have a destination. The slots are the warp's. */
-C_ACC_FUNCTION void store_sums(const sums *piece, element alpha, C_ACC_GLOBAL element *c,
-                               OPERAND const slot *rows, OPERAND const slot *columns,
-                               OPERAND const c_acc_int64 *destinations, int column_members,
-                               int lane) {
+/* Where the sums go. */
+typedef struct {
+  C_ACC_GLOBAL element *values;
+  C_ACC_GLOBAL int *rows; /* of the batch's blocks; a negative one drops its block */
+  element alpha;
+  /* If the warp has a whole block, and that is final, it is dropped here unless the squares of its
+   * sums reach this. It is 0 otherwise. */
+  magnitude least_squares;
+  int column_members;
+} result;
+
+/* The slots of a warp's two strips, and the destinations of its tile. */
+typedef struct {
+  OPERAND const slot *rows, *columns;
+  OPERAND const c_acc_int64 *destinations;
+} tile_targets;
+
+C_ACC_FUNCTION c_acc_int64 destination_of(result c, tile_targets tile, slot row, slot column) {
+  return row.member == NO_MEMBER || column.member == NO_MEMBER
+             ? -1
+             : tile.destinations[row.member * c.column_members + column.member];
+}
+
+C_ACC_FUNCTION bool is_inside(slot row, slot column, int lane, int i, int j, int s) {
+  return tile_sum_row(lane, i, j, s) < row.extent && tile_sum_column(lane, i, j, s) < column.extent;
+}
+
+#if WHOLE_STRIPS
+C_ACC_FUNCTION double squares_of(const sums *piece, tile_targets tile, int lane) {
+  double squares = 0;
+  UNROLL
+  for (int at = 0; at < ROWS * COLUMNS * SUMS; ++at) {
+    const int i = at / SUMS / COLUMNS, j = at / SUMS % COLUMNS;
+    UNROLL
+    for (int p = 0; p < PARTS; ++p)
+      if (is_inside(tile.rows[i], tile.columns[j], lane, i, j, at % SUMS))
+        squares += piece->part[p][at] * piece->part[p][at];
+  }
+  UNROLL
+  for (int distance = 1; distance < LANES; distance *= 2)
+    squares += c_acc_warp_shuffle_double(squares, lane ^ distance);
+  return squares;
+}
+#endif
+
+/* Stores alpha times the sums in the blocks that have a destination. */
+C_ACC_FUNCTION void store_sums(const sums *piece, result c, tile_targets tile, int lane) {
+#if WHOLE_STRIPS
+  const c_acc_int64 whole = destination_of(c, tile, tile.rows[0], tile.columns[0]);
+  if (whole < 0) return;
+  if (c.least_squares > 0 && squares_of(piece, tile, lane) < c.least_squares) {
+    if (lane == 0) c.rows[whole >> OFFSET_BITS] = -1;
+    return;
+  }
+#endif
   UNROLL
   for (int i = 0; i < ROWS; ++i) {
-    const slot row = rows[i];
+    const slot row = tile.rows[i];
     UNROLL
     for (int j = 0; j < COLUMNS; ++j) {
-      const slot column = columns[j];
-      if (row.member == NO_MEMBER || column.member == NO_MEMBER) continue;
-      const c_acc_int64 destination = destinations[row.member * column_members + column.member];
+      const slot column = tile.columns[j];
+#if WHOLE_STRIPS
+      const c_acc_int64 destination = whole;
+#else
+      const c_acc_int64 destination = destination_of(c, tile, row, column);
       if (destination < 0) continue;
-      C_ACC_GLOBAL element *const corner = c + destination + (row.start + column.start * row.edge);
+#endif
+      C_ACC_GLOBAL element *const corner = c.values +
+                                           (destination & (((c_acc_int64)1 << OFFSET_BITS) - 1)) +
+                                           (row.start + column.start * row.edge);
       UNROLL
-      for (int s = 0; s < SUMS; ++s) {
-        const int down = tile_sum_row(lane, i, j, s), across = tile_sum_column(lane, i, j, s);
-        if (down < row.extent && across < column.extent)
-          corner[down + across * row.edge] = element_times(alpha, sums_at(piece, i, j, s));
-      }
+      for (int s = 0; s < SUMS; ++s)
+        if (is_inside(row, column, lane, i, j, s))
+          corner[tile_sum_row(lane, i, j, s) + tile_sum_column(lane, i, j, s) * row.edge] =
+              element_times(c.alpha, sums_at(piece, i, j, s));
     }
   }
 }

@@ -46,6 +46,19 @@ static c_acc_status list_blocks(struct job *job, struct batch *batch) {
                 ARRAY(columns->piece_places), ARRAY(batch->destinations), VALUE(plan->shape));
 }
 
+/* The arithmetic can apply the filter itself if each warp has a whole block with nothing to add,
+ * and if the threshold's square is far from the ends of the range. Returns that square, or 0. */
+static double least_squares(const struct job *job) {
+  const struct product *product = job->product;
+  const double least = product->eps / scalar_magnitude(product->type, &product->alpha);
+  const bool has_whole_blocks = job->launcher.variant.tiling.has_whole_strips && job->parts == 1 &&
+                                !job->a.banding->has_cut_blocks && !job->b.banding->has_cut_blocks;
+  return product_drops(product) && has_whole_blocks && !job->old_rows && least > 1e-130 &&
+                 least < 1e150
+             ? least * least
+             : 0;
+}
+
 static c_acc_status multiply(struct job *job, struct batch *batch) {
   struct launcher *launcher = &job->launcher;
   struct call *call = launcher->call;
@@ -64,8 +77,9 @@ static c_acc_status multiply(struct job *job, struct batch *batch) {
                 ARRAY(job->a.banding->bands), ARRAY(job->b.banding->bands),
                 ARRAY(batch->live_tiles), ARRAY(batch->destinations), ARRAY(plan->steps),
                 ARRAY(plan->masks), ARRAY(job->a.panels.sources), ARRAY(job->b.panels.sources),
-                ARRAY(job->a.packed), ARRAY(job->b.packed), ARRAY(batch->values), ARRAY(next_item),
-                ELEMENT(launcher, job->product->alpha), VALUE(plan->shape),
+                ARRAY(job->a.packed), ARRAY(job->b.packed), ARRAY(batch->values),
+                ARRAY(batch->rows), ARRAY(next_item), ELEMENT(launcher, job->product->alpha),
+                MAGNITUDE(launcher, least_squares(job)), VALUE(plan->shape),
                 VALUE(plan->totals[TILE_ELEMENTS]), INT(job->parts), INT(items));
 }
 
@@ -74,7 +88,8 @@ static c_acc_status filter_new_blocks(struct job *job, const struct batch *batch
   const struct product *product = job->product;
   const struct matrix *c = product->c;
   const int64_t *totals = batch->plan->totals;
-  if (!product_drops(product) && !job->old_rows && job->parts == 1) return C_ACC_SUCCESS;
+  const bool drops = product_drops(product) && least_squares(job) == 0;
+  if (!drops && !job->old_rows && job->parts == 1) return C_ACC_SUCCESS;
   const int threads = team_threads(&c->rows, &c->columns, 1);
   return LAUNCH(
       launcher, KERNEL_FILTER_NEW, team_each(totals[TILE_BLOCKS], threads), ARRAY(batch->rows),
@@ -82,9 +97,8 @@ static c_acc_status filter_new_blocks(struct job *job, const struct batch *batch
       ARRAY(c->rows.sizes_on_device), ARRAY(c->columns.sizes_on_device),
       ARRAY(c->storage.row_starts), ARRAY(c->storage.columns), ARRAY(c->storage.offsets),
       ARRAY(product_adds(product) ? c->storage.values : NULL), ARRAY(job->old_rows),
-      ELEMENT(launcher, product->beta),
-      MAGNITUDE(launcher, product_drops(product) ? product->eps : 0), VALUE(totals[TILE_ELEMENTS]),
-      INT(job->parts), INT(totals[TILE_BLOCKS]), INT(threads));
+      ELEMENT(launcher, product->beta), MAGNITUDE(launcher, drops ? product->eps : 0),
+      VALUE(totals[TILE_ELEMENTS]), INT(job->parts), INT(totals[TILE_BLOCKS]), INT(threads));
 }
 
 c_acc_status batch_compute(struct job *job, const struct plan *plan, struct block_list *computed) {

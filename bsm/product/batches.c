@@ -10,7 +10,7 @@
 
 enum {
   LEAST_WORKSPACE = 64 << 20,
-  MOST_ITEMS = 1 << 30, /* steps, or blocks, in a batch; the kernels count them in an int */
+  MOST_STEPS = 1 << 30, /* in a batch; the kernels count them in an int */
   LEAST_PART_STEPS = 16
 };
 
@@ -66,8 +66,8 @@ struct span {
 };
 
 static bool is_countable(const struct job *job, struct span span) {
-  return span.steps <= MOST_ITEMS &&
-         span.tiles * job->a.banding->members * job->b.banding->members <= MOST_ITEMS;
+  return span.steps <= MOST_STEPS &&
+         span.tiles * job->a.banding->members * job->b.banding->members <= MOST_BATCH_BLOCKS;
 }
 
 static bool is_likely_to_fit(const struct batches *batches, struct span span) {
@@ -102,7 +102,8 @@ static c_acc_status choose_span(struct batches *batches, int first, struct span 
     *span = extend(batches, *span);
   if (is_countable(job, *span)) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_UNSUPPORTED,
-              "a few rows of the product have more than %d steps or blocks", MOST_ITEMS);
+              "a few rows of the product have more than %d steps or %d blocks", MOST_STEPS,
+              MOST_BATCH_BLOCKS);
 }
 
 /* Only a plan tells how large its blocks are. If they do not fit, fewer bands are planned. */

@@ -2,6 +2,7 @@
 
 #include "bsm/device/scan.h"
 #include "common/status.h"
+#include "tiling.h"
 
 #include <string.h>
 
@@ -18,16 +19,20 @@ c_acc_status plan_count_tiles(struct job *job) {
   const struct panels *a = &job->a.panels, *b = &job->b.panels;
   const int bands = job->a.banding->count;
   const int64_t *totals = NULL;
-  TRY(ALLOCATE(launcher->call, job->tile_starts, 2 * (bands + 1)));
+  TRY(ALLOCATE(launcher->call, job->tile_starts, 3 * (bands + 1)));
   job->step_starts = job->tile_starts + bands + 1;
   TRY(LAUNCH(launcher, KERNEL_COUNT_TILES, group_each(bands, launcher->variant.wide_threads),
              ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts), ARRAY(b->keys),
              ARRAY(b->largest), ARRAY(job->tile_starts), MAGNITUDE(launcher, job->product->eps),
              INT(pair_threads(job)), INT(job->b.banding->count)));
-  TRY(scan(launcher, job->tile_starts, bands, 2, launcher->totals));
-  TRY(read_totals(launcher, 2, &totals));
+  TRY(scan(launcher, job->tile_starts, bands, 3, launcher->totals));
+  TRY(read_totals(launcher, 3, &totals));
   job->tiles = totals[0];
   job->steps = totals[1];
+  if (totals[2] && launcher->variant.tiling.has_finite_operands) {
+    launcher->variant.tiling.has_finite_operands = false;
+    launcher->kernels[tiling_kernel(&launcher->variant.tiling)] = NULL;
+  }
   return C_ACC_SUCCESS;
 }
 
@@ -66,8 +71,8 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
                                                              : OLD_IGNORED;
   return LAUNCH(
       launcher, KERNEL_PLAN_STEPS, plan_grid(plan), ARRAY(job->a.banding->bands),
-      ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(job->tile_starts), ARRAY(unsorted),
-      ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),
+      ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(a->starts),
+      ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),
       ARRAY(product->b.rows->sizes_on_device), ARRAY(job->a.row_starts), ARRAY(old->row_starts),
       ARRAY(old->columns), ARRAY(plan->steps), ARRAY(plan->masks), ARRAY(plan->wanted),
       ARRAY(plan->turns), ARRAY(plan->measures), MAGNITUDE(launcher, product->eps),
@@ -91,6 +96,8 @@ c_acc_status plan_make(struct job *job, int first_band, int end_band, int64_t ti
   TRY(ALLOCATE(call, plan->wanted, tiles * members));
   TRY(ALLOCATE(call, plan->turns, tiles));
   TRY(ALLOCATE(call, plan->measures, TILE_MEASURES * (tiles + 1)));
+  TRY(LAUNCH(launcher, KERNEL_ORDER_TILES, thread_each(tiles), ARRAY(plan->tiles),
+             ARRAY(job->tile_starts), ARRAY(plan->turns), VALUE(plan->shape)));
   TRY(plan_steps(job, plan, unsorted));
   TRY(scan(launcher, plan->measures, tiles, TILE_MEASURES, launcher->totals));
   TRY(read_totals(launcher, TILE_MEASURES, &totals));

@@ -4,7 +4,9 @@
 
 #include "job.h"
 
-#define PLAN_KERNELS (KERNEL_BIT(COUNT_TILES) | KERNEL_BIT(LIST_TILES) | KERNEL_BIT(PLAN_STEPS))
+#define PLAN_KERNELS                                                                               \
+  (KERNEL_BIT(COUNT_TILES) | KERNEL_BIT(LIST_TILES) | KERNEL_BIT(ORDER_TILES) |                    \
+   KERNEL_BIT(PLAN_STEPS))
 
 /* The arrays are in device memory, and are those of bsm_plan_steps. */
 struct plan {
@@ -18,7 +20,8 @@ struct plan {
   int64_t totals[TILE_MEASURES];
 };
 
-/* Sets the job's counts of tiles and steps. Blocks for the stream. */
+/* Sets the job's counts of tiles and steps, and takes back the tiling's guess that the operands
+ * are finite if they are not. Blocks for the stream. */
 c_acc_status plan_count_tiles(struct job *job);
 
 /* The memory that the plan of so many tiles and steps takes, and their destinations. */

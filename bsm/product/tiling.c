@@ -2,15 +2,26 @@
 
 #include "common/arithmetic.h"
 
-struct tiling tiling_portable(void) {
-  return (struct tiling){
-      .tile = TILE_FMA, .rows = 3, .columns = 6, .strips_m = 2, .strips_n = 4, .piece_edge = 24};
+static struct tiling portable(void) {
+  return (struct tiling){.tile = TILE_FMA,
+                         .rows = 3,
+                         .columns = 6,
+                         .strips_m = 2,
+                         .used_strips_m = 2,
+                         .has_deep_blocks = true,
+                         .strips_n = 4,
+                         .piece_edge = 24};
 }
 
-static struct tiling on_matrix_cores(c_smm_type type) {
-  (void)type;
-  return (struct tiling){
-      .tile = TILE_MFMA, .rows = 2, .columns = 2, .strips_m = 2, .strips_n = 4, .piece_edge = 32};
+static struct tiling on_matrix_cores(void) {
+  return (struct tiling){.tile = TILE_MFMA,
+                         .rows = 2,
+                         .columns = 2,
+                         .strips_m = 2,
+                         .used_strips_m = 2,
+                         .has_deep_blocks = true,
+                         .strips_n = 4,
+                         .piece_edge = 32};
 }
 
 /* Whether every piece of that many fragments is a whole one. */
@@ -25,12 +36,33 @@ static int common_quads(const struct partition *partition, int piece_edge) {
   return quads <= piece ? quads : quads % piece == 0 ? piece : 0;
 }
 
+/* NVIDIA's OpenCL reports 48 KiB of shared memory, but grants a kernel that declares more all that
+ * the chip has. No document promises that, so the self-check must confirm it. */
 static void add_ring(struct tiling *tiling, const struct target *target, c_smm_type type) {
-  const int room = (int)target->shared_bytes;
   tiling->producers = 4;
   tiling->groups = 1;
   tiling->stages = 32;
+  tiling->has_static_ring = target->language == C_ACC_LANGUAGE_OPENCL;
+  const int room = tiling->has_static_ring ? TMA_SHARED_BYTES - 1024 : (int)target->shared_bytes;
   tiling->ring_bytes = (room - bytes_beside_ring(tiling->stages, type)) / 128 * 128;
+}
+
+/* A small C has only a few tiles for each compute unit, and lower ones may spread more evenly. A
+ * tile's time is taken to be that of its strips, and of one more for loading B. */
+static int balanced_strips(const struct tiling *tiling, const struct target *target,
+                           struct block_sizes sizes) {
+  const int64_t rows = MAX(1, DIVIDE_UP(sizes.m->octets, tiling->rows));
+  const int64_t column_bands = DIVIDE_UP(sizes.n->octets, tiling->columns * tiling->strips_n);
+  int best = tiling->strips_m;
+  if (DIVIDE_UP(rows, best) * column_bands < target->compute_units) return best; /* k is divided */
+  int64_t least = INT64_MAX;
+  for (int strips = tiling->strips_m; strips > 1; --strips) {
+    const int64_t rounds = DIVIDE_UP(DIVIDE_UP(rows, strips) * column_bands, target->compute_units);
+    if (rounds * (strips + 1) >= least) continue;
+    least = rounds * (strips + 1);
+    best = strips;
+  }
+  return best;
 }
 
 static struct tiling on_tensor_cores(const struct target *target, c_smm_type type,
@@ -44,18 +76,28 @@ static struct tiling on_tensor_cores(const struct target *target, c_smm_type typ
                           .piece_edge = fragments * MMA_FRAGMENT_M,
                           .has_whole_strips = fills_strips(sizes, fragments)};
   tiling.strips_m = fragments == 3 && !is_complex ? 6 : 3;
-  if (target->has_bulk_copy)
+  if (target->has_tma)
     add_ring(&tiling, target, type);
   else
-    tiling.strips_m = is_complex ? 3 : 4;
+    tiling.strips_m = tiling.strips_n = 2;
 
+  tiling.used_strips_m = balanced_strips(&tiling, target, sizes);
+  tiling.has_deep_blocks = sizes.k->largest > tiling.piece_edge;
+  tiling.has_finite_operands = !tiling.has_whole_strips;
   tiling.row_quads = common_quads(sizes.m, tiling.piece_edge);
   tiling.depth_quads = common_quads(sizes.k, tiling.piece_edge);
   return tiling;
 }
 
-struct tiling tiling_choose(const struct target *target, c_smm_type type,
-                            struct block_sizes sizes) {
-  if (target->tile == TILE_MMA) return on_tensor_cores(target, type, sizes);
-  return target->tile == TILE_MFMA ? on_matrix_cores(type) : tiling_portable();
+int tilings_choose(const struct target *target, c_smm_type type, struct block_sizes sizes,
+                   struct tiling tilings[MAX_TILINGS]) {
+  struct target without_tma = *target;
+  without_tma.has_tma = false;
+  int count = 0;
+  if (target->tile == TILE_MMA && target->has_tma)
+    tilings[count++] = on_tensor_cores(target, type, sizes);
+  if (target->tile == TILE_MMA) tilings[count++] = on_tensor_cores(&without_tma, type, sizes);
+  if (target->tile == TILE_MFMA) tilings[count++] = on_matrix_cores();
+  tilings[count++] = portable();
+  return count;
 }

@@ -11,10 +11,12 @@ struct block_sizes {
   const struct partition *m, *n, *k;
 };
 
-struct tiling tiling_choose(const struct target *target, c_smm_type type, struct block_sizes sizes);
+enum { MAX_TILINGS = 3 };
 
-/* The direct kernel on the portable tile, which runs on every device. */
-struct tiling tiling_portable(void);
+/* Lists those that suit, the fastest first, and returns their number. The last one is the direct
+ * kernel on the portable tile, which runs on every device. */
+int tilings_choose(const struct target *target, c_smm_type type, struct block_sizes sizes,
+                   struct tiling tilings[MAX_TILINGS]);
 
 static inline enum kernel tiling_kernel(const struct tiling *tiling) {
   return tiling->producers ? KERNEL_STAGED : KERNEL_DIRECT;
@@ -26,7 +28,7 @@ static inline int tiling_threads(const struct tiling *tiling) {
 }
 
 static inline struct band_shape tiling_row_bands(const struct tiling *tiling) {
-  return (struct band_shape){fragment_of(tiling->tile).m, tiling->rows, tiling->strips_m,
+  return (struct band_shape){fragment_of(tiling->tile).m, tiling->rows, tiling->used_strips_m,
                              tiling->piece_edge};
 }
 

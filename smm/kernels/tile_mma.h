@@ -59,12 +59,18 @@ C_ACC_FUNCTION bool mma_is_needed(int i, int j, int rows, int columns) {
 }
 
 #if HAS_MMA_PAIRS
-/* A skipped half is not multiplied by zero instead, since `right` may hold a NaN. */
+/* An instruction takes its time even if its predicate is false. So where the host has defined
+ * OPERANDS_ARE_FINITE as 1, a skipped half is multiplied by zero instead. */
 C_ACC_FUNCTION void mma_pair(double *upper, double *lower, const double *left, double right,
                              bool skips_upper, bool skips_lower) {
+#  if OPERANDS_ARE_FINITE
+  const double masked[] = {skips_upper ? 0 : left[0], skips_lower ? 0 : left[1]};
+  mma_m16n8k4(upper, lower, masked, right);
+#  else
   if (!skips_upper && !skips_lower) mma_m16n8k4(upper, lower, left, right);
   if (!skips_upper && skips_lower) mma_m8n8k4(upper, left[0], right);
   if (skips_upper && !skips_lower) mma_m8n8k4(lower, left[1], right);
+#  endif
 }
 #endif
 
@@ -73,6 +79,7 @@ C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b
 #if HAS_MMA_PAIRS
   UNROLL
   for (int i = 0; i < PAIRED_ROWS; i += 2) {
+    if (ARE_ROWS_SKIPPED(skipped, i, 2)) continue;
     UNROLL
     for (int j = 0; j < COLUMNS; ++j)
       if (mma_is_needed(i, j, rows, columns))
@@ -82,6 +89,7 @@ C_ACC_FUNCTION void tile_multiply(double *sums, const double *a, const double *b
 #endif
   UNROLL
   for (int i = PAIRED_ROWS; i < ROWS; ++i) {
+    if (ARE_ROWS_SKIPPED(skipped, i, 1)) continue;
 #if HAS_MMA_PAIRS
     UNROLL
     for (int j = 0; j < PAIRED_COLUMNS; j += 2)

@@ -8,6 +8,9 @@
  * pointer to an array. */
 #define SUMS_AT(sums, i, j) ((sums) + ((i)*COLUMNS + (j)) * SUMS)
 
+/* The mask of tile_multiply. Only a warp with at most 32 products can skip any. */
 #define IS_SKIPPED(skipped, i, j) ((skipped) >> ((i)*COLUMNS + (j)) % 32 & 1)
+#define ARE_ROWS_SKIPPED(skipped, first, count)                                                    \
+  ((skipped) && !(~(skipped) >> (first)*COLUMNS % 32 & ~0u >> (32 - (count)*COLUMNS) % 32))
 
 #endif
