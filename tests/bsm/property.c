@@ -3,6 +3,17 @@
 
 #include <stdio.h>
 
+/* The case under way, for a check that ends the test at once, and for a crash. */
+static char running[640];
+
+static int name_running_case(void **state) {
+  if (*running) print_error("  in %s\n", running);
+  *running = 0;
+  return stop_bsm(state);
+}
+
+#define NAMING_CASES(test) cmocka_unit_test_setup_teardown(test, start_bsm, name_running_case)
+
 /* Goes on after a wrong case, since the set of those that fail often shows the cause. */
 static struct tally check_seeds(int first, int last) {
   const enum scale scale = chosen_scale();
@@ -12,11 +23,14 @@ static struct tally check_seeds(int first, int last) {
     struct random_case drawn;
     struct tally tally;
     case_create(&drawn, seed, scale);
-    if (getenv("TEST_VERBOSE")) print_error("seed %d: %s\n", seed, drawn.description);
+    snprintf(running, sizeof running, "TEST_SCALE=%d TEST_SEEDS=%d: %s", scale, seed,
+             drawn.description);
+    if (getenv("TEST_VERBOSE")) print_error("%s\n", running);
     if (!product_is_right(&drawn.product, &tally)) {
-      print_error("  in TEST_SCALE=%d TEST_SEEDS=%d: %s\n", scale, seed, drawn.description);
+      print_error("  in %s\n", running);
       ++failures;
     }
+    *running = 0;
     case_destroy(&drawn);
     total.products += tally.products;
     total.skipped += tally.skipped;
@@ -49,9 +63,9 @@ TEST(chosen_products_match_the_plain_loop) {
 }
 
 int test_property(void) {
-  const struct CMUnitTest chosen[] = {WITH_BSM(chosen_products_match_the_plain_loop)};
-  const struct CMUnitTest tests[] = {WITH_BSM(products_match_the_plain_loop),
-                                     WITH_BSM(hypersparse_products_match_the_plain_loop)};
+  const struct CMUnitTest chosen[] = {NAMING_CASES(chosen_products_match_the_plain_loop)};
+  const struct CMUnitTest tests[] = {NAMING_CASES(products_match_the_plain_loop),
+                                     NAMING_CASES(hypersparse_products_match_the_plain_loop)};
   return getenv("TEST_SEEDS") ? cmocka_run_group_tests_name("property", chosen, NULL, NULL)
                               : cmocka_run_group_tests_name("property", tests, NULL, NULL);
 }
