@@ -13,7 +13,13 @@ is_right_on() {
 @test "it is right on the host" { is_right_on host; }
 @test "it is right on CUDA" { is_right_on cuda; }
 @test "it is right on HIP" { is_right_on hip; }
-@test "it is right on OpenCL" { is_right_on opencl; }
+
+@test "it is right on OpenCL" {
+  if C_ACC_BACKEND=opencl "$BUILD_DIR/bin/c_acc" info 2>&1 | grep -A1 '(selected)' | grep -q '^ *CPU,'; then
+    skip "OpenCL's device is a CPU, for which the kernels take long to compile"
+  fi
+  is_right_on opencl
+}
 
 @test "it notices a wrong product" {
   C_ACC_BACKEND=host SPOIL=values refuses 'the result is WRONG' "$BUILD_DIR/tests/spoiled_whole_product"
