@@ -5,11 +5,12 @@
 #include "scene.h"
 #include "tests/bsm/plain.h"
 
-/* More than 64 block rows, so that a product looks for an order. */
-enum { ROWS = 65, EDGE = 5, MOST_ELEMENTS = ROWS * 5 * EDGE * EDGE };
+/* With more than 64 block rows, a product looks for an order. */
+enum { FEW_ROWS = 9, MANY_ROWS = 65, EDGE = 5, MOST_ELEMENTS = MANY_ROWS * 5 * EDGE * EDGE };
 
 static struct controls *controls;
 static struct {
+  int32_t rows;
   struct sparse a, c;
   c_bsm_matrix on_a, on_c, created;
   struct product product;
@@ -24,7 +25,8 @@ struct operation {
 };
 
 static c_acc_status create(void) {
-  const c_bsm_shape shape = {sizeof shape, ROWS, ROWS, job.a.rows.of, job.a.rows.of, C_SMM_DOUBLE};
+  const c_bsm_shape shape = {sizeof shape,  job.rows,      job.rows,
+                             job.a.rows.of, job.a.rows.of, C_SMM_DOUBLE};
   return c_bsm_create(C_ACC_SELECTED, &shape, &job.created);
 }
 
@@ -42,7 +44,7 @@ static uint64_t live_allocations(void) {
 
 static void expect_success(const struct operation *operation) {
   assert_true(matrix_holds(job.on_c, operation->result, NULL));
-  if (operation->call == create) assert_int_equal(info_of(job.created).rows, ROWS * EDGE);
+  if (operation->call == create) assert_int_equal(info_of(job.created).rows, job.rows * EDGE);
   OK(c_bsm_destroy(job.created));
   job.created = NULL;
   if (operation->call != get) return;
@@ -150,7 +152,7 @@ static void fail_product(const char *name, struct product product) {
 }
 
 static void live(void) {
-  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), ROWS);
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
   job.a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
   job.c = sparse_band(C_SMM_DOUBLE, sizes, 0, 2);
   OK(c_bsm_init());
@@ -177,8 +179,9 @@ static void live(void) {
 
 /* The C library and OpenMP keep some memory from their first use, so a life without faults comes
  * before the blocks of the heap are counted. */
-static void live_without_leaks(void) {
-  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), ROWS);
+static void live_without_leaks(int32_t rows) {
+  job.rows = rows;
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
   SCOPED struct sparse a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
   OK(c_bsm_init());
   assert_true(product_is_right(&(struct product){&a, &a, &a, .alpha = 1}, NULL));
@@ -188,11 +191,17 @@ static void live_without_leaks(void) {
   assert_in_range(heap_live_blocks(), 0, blocks);
 }
 
-TEST(on_the_host) { live_without_leaks(); }
+TEST(on_the_host) { live_without_leaks(MANY_ROWS); }
 
 TEST(on_a_gpu) {
   pose_as("gfx90a");
-  live_without_leaks();
+  live_without_leaks(FEW_ROWS);
+}
+
+/* Too slow in emulation for CI. */
+TEST(on_a_gpu_with_an_order) {
+  pose_as("gfx90a");
+  live_without_leaks(MANY_ROWS);
 }
 
 /* The argument is a pattern that chooses among the tests. */
@@ -200,6 +209,7 @@ int main(int argc, char **argv) {
   if (argc > 1) cmocka_set_test_filter(argv[1]);
   setenv("CMOCKA_TEST_ABORT", "1", 1); /* after a crash a lock may be held, and the rest hang */
   setenv("C_ACC_BACKEND", "test", 1);
-  const struct CMUnitTest matrices[] = {cmocka_unit_test(on_the_host), cmocka_unit_test(on_a_gpu)};
+  const struct CMUnitTest matrices[] = {cmocka_unit_test(on_the_host), cmocka_unit_test(on_a_gpu),
+                                        cmocka_unit_test(on_a_gpu_with_an_order)};
   return cmocka_run_group_tests(matrices, NULL, NULL);
 }
