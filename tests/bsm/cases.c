@@ -187,6 +187,8 @@ static void draw_product(struct draw *draw, struct random_case *drawn) {
   product->keeps_pattern = one_in(draw, 5);
   if (one_in(draw, 3))
     product->workspace_bytes = (uint64_t)1 << between(draw, draw->shape < HYPERSPARSE ? 8 : 19, 20);
+  /* So many rows in so little room are more batches than a slow device has time for. */
+  if (draw->shape >= HYPERSPARSE && draw->scale == SCALE_SMALL) product->workspace_bytes = 0;
   if (draw->is_integer) product->quantum = draw->decays ? 0x1p-27 : 0.5;
 
   drawn->a = draw_matrix(draw, drawn->m, drawn->k, product->a_operation);

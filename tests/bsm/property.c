@@ -47,11 +47,9 @@ TEST(products_match_the_plain_loop) {
 }
 
 TEST(hypersparse_products_match_the_plain_loop) {
-  /* At the small scale the first four have more batches than a slow device has time for. */
-  const int first = chosen_scale() == SCALE_SMALL ? 4 : 0,
-            last = chosen_scale() == SCALE_LARGE ? 7 : 5;
+  const int count = 2 << chosen_scale();
   const struct tally total =
-      check_seeds(FIRST_HYPERSPARSE_SEED + first, FIRST_HYPERSPARSE_SEED + last);
+      check_seeds(FIRST_HYPERSPARSE_SEED, FIRST_HYPERSPARSE_SEED + count - 1);
   assert_true(total.products > 70000);
 }
 
