@@ -7,7 +7,7 @@ target_include_directories(c_acc_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
 # For the libraries that compute on the host. Each one counts its own running jobs.
 add_library(c_acc_common_host OBJECT host/dense.c host/threads.c host/xsmm.c)
 target_include_directories(c_acc_common_host PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(c_acc_common_host PRIVATE c_acc_libxsmm c_acc_openmp)
+target_link_libraries(c_acc_common_host PUBLIC c_acc_libxsmm c_acc_openmp)
 
 if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
   set_target_properties(c_acc_common c_acc_common_host PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
