@@ -26,6 +26,7 @@ c_acc_status partition_create(struct call *call, const char *name, const int32_t
     made.smallest = MIN(made.smallest, sizes[i]);
     made.largest = MAX(made.largest, sizes[i]);
     made.total += sizes[i];
+    made.quads += DIVIDE_UP(sizes[i], 4);
     made.octets += DIVIDE_UP(sizes[i], 8);
     made.common_octets = greatest_common_divisor(DIVIDE_UP(sizes[i], 8), made.common_octets);
   }

@@ -10,6 +10,7 @@ struct partition {
   int32_t *sizes_on_device; /* the same */
   int32_t smallest, largest;
   int64_t total;
+  int64_t quads; /* the same with each size counted in started fours */
   /* With each size counted in started eights: their sum, and their greatest common divisor. */
   int64_t octets;
   int32_t common_octets;

@@ -32,6 +32,8 @@ static const struct {
                            [KERNEL_COUNT_TILES] = {"tiles.cl", "bsm_count_tiles", BY_WIDE_THREADS},
                            [KERNEL_LIST_TILES] = {"tiles.cl", "bsm_list_tiles", BY_WIDE_THREADS},
                            [KERNEL_ORDER_TILES] = {"destinations.cl", "bsm_order_tiles", 0},
+                           [KERNEL_DENSE_PANELS] = {"dense.cl", "bsm_dense_panels", 0},
+                           [KERNEL_DENSE_TILES] = {"dense.cl", "bsm_dense_tiles", 0},
                            [KERNEL_PLAN_STEPS] = {"steps.cl", "bsm_plan_steps", 0},
                            [KERNEL_LIST_BLOCKS] = {"destinations.cl", "bsm_list_blocks", 0},
                            [KERNEL_LINK_PIECES] = {"destinations.cl", "bsm_link_pieces", 0},

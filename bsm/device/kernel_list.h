@@ -29,6 +29,8 @@ enum kernel {
   KERNEL_COUNT_TILES,
   KERNEL_LIST_TILES,
   KERNEL_ORDER_TILES,
+  KERNEL_DENSE_PANELS,
+  KERNEL_DENSE_TILES,
   KERNEL_PLAN_STEPS,
   KERNEL_LIST_BLOCKS,
   KERNEL_LINK_PIECES,
@@ -53,8 +55,8 @@ struct tiling {
   int has_whole_strips;
   int row_quads, depth_quads;
   int has_deep_blocks;
-  int has_finite_operands;
-  int producers; /* 0 for the direct kernel, which does not use the rest */
+  int has_finite_operands; /* a guess, which a plan that finds an infinity takes back */
+  int producers;           /* 0 for the direct kernel, which does not use the rest */
   int stages, ring_bytes;
   int has_static_ring;
   int groups; /* on a compute unit */

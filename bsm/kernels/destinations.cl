@@ -42,14 +42,14 @@ C_ACC_FUNCTION pairing own_pairing(C_ACC_GLOBAL const band *row_bands,
   return own;
 }
 
-/* Sets the destination of each block's first piece. */
+/* Sets the destination of each block's first piece, and clears the counter of bsm_staged. */
 C_ACC_KERNEL void
 bsm_list_blocks(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
                 C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const unsigned short *wanted,
                 C_ACC_GLOBAL const int *turns, C_ACC_GLOBAL const c_acc_int64 *measures,
                 C_ACC_GLOBAL c_tile *live_tiles, C_ACC_GLOBAL c_acc_int64 *destinations,
                 C_ACC_GLOBAL int *rows, C_ACC_GLOBAL int *columns,
-                C_ACC_GLOBAL c_acc_int64 *offsets, batch_shape batch) {
+                C_ACC_GLOBAL c_acc_int64 *offsets, C_ACC_GLOBAL int *next_item, batch_shape batch) {
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(BAND_MEMBERS * BAND_MEMBERS)];
   const int thread = c_acc_thread_index(0), turn = turns[c_acc_group_index(0)];
   const c_tile tile = tiles[c_acc_group_index(0)];
@@ -64,6 +64,7 @@ bsm_list_blocks(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *col
   const c_acc_int64 block = measures[measure_at(batch, TILE_BLOCKS, turn)] + (before & 1023);
   const c_acc_int64 offset = measures[measure_at(batch, TILE_ELEMENTS, turn)] + (before >> 10);
   if (thread == 0) live_tiles[live] = tile;
+  if (thread == 0 && live == 0) *next_item = 0;
   if (thread < DESTINATION_PITCH(batch))
     destinations[live * DESTINATION_PITCH(batch) + thread] =
         is_first ? offset | block << OFFSET_BITS : -1;

@@ -71,6 +71,7 @@ enum tile_measure {
   TILE_ELEMENTS,
   TILE_MULTIPLY_ADDS,
   TILE_COMPUTED_MULTIPLY_ADDS,
+  TILE_INFINITIES, /* 1 if a block that it multiplies may hold an infinity or a NaN */
   TILE_MEASURES
 };
 

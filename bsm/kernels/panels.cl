@@ -4,25 +4,15 @@
  *
  * Each kernel runs twice. Without `keys`, it counts the panels of each list into `panel_starts`.
  * After the scan of that, it writes each panel's key and its largest weight and, for each member,
- * its weight and where its packed block starts. The weights start as NaN, for "absent".
- *
- * A product counts if the weights of its two blocks give at least eps. That of B is its norm, and
- * that of A its norm times |alpha| and the number of blocks in its row.
+ * its weight and where its packed block starts. The weights start as ABSENT.
  *
  * The blocks of row r are items[row_starts[r]] and so on; `items` is NULL if they are in order. */
 #define KEY_WINDOW 65536
 #define KEY_THREADS ROW_THREADS
 #include "key_set.h"
+#include "weights.h"
 
 C_ACC_FUNCTION int item_at(C_ACC_GLOBAL const int *items, int at) { return items ? items[at] : at; }
-
-/* A weight is never zero, so that its product with an infinite one counts. */
-C_ACC_FUNCTION magnitude weight_of(magnitude norm) { return fmax(norm, LEAST_MAGNITUDE); }
-
-C_ACC_FUNCTION unsigned packed_start(C_ACC_GLOBAL const c_acc_int64 *starts, unsigned quads_each,
-                                     int block) {
-  return starts ? starts[block] : block * quads_each;
-}
 
 C_ACC_FUNCTION void end_list(C_ACC_GLOBAL c_acc_int64 *panel_starts, int count,
                              C_ACC_GLOBAL const magnitude *weights, C_ACC_GLOBAL magnitude *largest,
@@ -64,7 +54,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(ROW_THREADS, 1)
       if (!key_set_covers(&set, key)) continue;
       const c_acc_int64 panel = panel_starts[c_acc_group_index(0)] + key_set_rank(&set, key);
       keys[panel] = key;
-      weights[panel * members + m] = weight_of(weight_of(norms[block]) * alpha * (end - start));
+      weights[panel * members + m] = weight_in_a(norms[block], alpha, end - start);
       sources[panel * members + m] = packed_start(starts, quads_each, block);
     }
   } while (key_set_has_more(&set));

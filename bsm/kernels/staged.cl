@@ -128,41 +128,45 @@ C_ACC_FUNCTION int draw_item(const ring_writer *writer, C_ACC_GLOBAL int *next_i
   return c_acc_group_count(0) + *drawn;
 }
 
+/* Multiplies the stages from *stage on, up to one with another command, which it returns. */
+C_ACC_FUNCTION unsigned consume_steps(sums *piece, C_ACC_LOCAL ring_memory *memory, unsigned *stage,
+                                      int warp, int lane) {
+  const strips own = strips_of(warp);
+  for (;; ring_release(memory, (*stage)++, lane)) {
+    C_ACC_LOCAL const stage_header *const header = ring_read(memory, *stage);
+    const unsigned command = header->commands[warp];
+    if (!command) continue;
+    if (command >= COMMAND_STORE) return command;
+    fragment_places at;
+    UNROLL
+    for (int i = 0; i < ROWS; ++i) {
+      const unsigned place = header->row_places[own.row + i];
+      at.a[i] = ROW_QUADS ? place : place % (1 << PLACE_QUADS_SHIFT);
+      at.a_quads[i] = place >> PLACE_QUADS_SHIFT;
+    }
+    UNROLL
+    for (int j = 0; j < COLUMNS; ++j) at.b[j] = header->column_places[own.column + j];
+    multiply_pieces(piece, ring_data(memory), ring_data(memory), at,
+                    DEPTH_QUADS ? DEPTH_QUADS : command >> COMMAND_QUADS_SHIFT, command & FULL_MASK,
+                    lane);
+  }
+}
+
 C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, c_acc_int64 part_elements,
                             int warp, int lane) {
   const strips own = strips_of(warp);
-  C_ACC_LOCAL const char *const data = ring_data(memory);
-  sums piece;
-  sums_clear(&piece);
-  for (unsigned stage = 0;; ++stage) {
-    C_ACC_LOCAL const stage_header *const header = ring_read(memory, stage);
-    const unsigned command = header->commands[warp];
-    if (command & FULL_MASK) {
-      fragment_places at;
-      UNROLL
-      for (int i = 0; i < ROWS; ++i) {
-        const unsigned place = header->row_places[own.row + i];
-        at.a[i] = ROW_QUADS ? place : place % (1 << PLACE_QUADS_SHIFT);
-        at.a_quads[i] = place >> PLACE_QUADS_SHIFT;
-      }
-      UNROLL
-      for (int j = 0; j < COLUMNS; ++j) at.b[j] = header->column_places[own.column + j];
-      multiply_pieces(&piece, data, data, at,
-                      DEPTH_QUADS ? DEPTH_QUADS : command >> COMMAND_QUADS_SHIFT,
-                      command & FULL_MASK, lane);
-    } else if (command == COMMAND_STORE) {
-      C_ACC_LOCAL const store_stage *const store =
-          (C_ACC_LOCAL const store_stage *)(data + header->row_places[0]);
-      const tile_targets targets = {store->rows + own.row, store->columns + own.column,
-                                    store->destinations};
-      result part = c;
-      part.values += header->column_places[0] * part_elements;
-      store_sums(&piece, part, targets, lane);
-      sums_clear(&piece);
-    } else if (command == COMMAND_STOP) {
-      return;
-    }
-    ring_release(memory, stage, lane);
+  for (unsigned stage = 0;; ring_release(memory, stage++, lane)) {
+    sums piece;
+    sums_clear(&piece);
+    if (consume_steps(&piece, memory, &stage, warp, lane) == COMMAND_STOP) return;
+    C_ACC_LOCAL const stage_header *const header = &memory->headers[stage % STAGES];
+    C_ACC_LOCAL const store_stage *const store =
+        (C_ACC_LOCAL const store_stage *)(ring_data(memory) + header->row_places[0]);
+    const tile_targets targets = {store->rows + own.row, store->columns + own.column,
+                                  store->destinations};
+    result part = c;
+    part.values += header->column_places[0] * part_elements;
+    store_sums(&piece, part, targets, lane);
   }
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   unsigned wanted[BAND_MEMBERS]; /* for each row member, a bit for each column member */
   magnitude a[CHUNK][BAND_MEMBERS], b[CHUNK][BAND_MEMBERS]; /* the weights */
   int depths[CHUNK];
+  int has_infinity;
   unsigned counted[BAND_MEMBERS][BAND_MEMBERS]; /* the steps in which a pair's product counts */
 } tile_memory;
 
@@ -153,6 +154,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     own.columns[thread] = column_bands[tile.column_band].members[thread];
     own.wanted[thread] = 0;
   }
+  if (thread == 0) own.has_infinity = 0;
   sort_steps(&keys, from, unsorted + tile.first_step, steps, tile.steps, a_starts[tile.row_band],
              a_starts[tile.row_band + 1]);
   c_acc_barrier();
@@ -177,6 +179,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
   const bool counts = is_old || (sums.is_reached && old_blocks != OLD_KEPT);
   const bool is_wanted = is_old || (counts && sums.weight >= hopeless * length);
   if (is_wanted) c_acc_shared_atomic_or_uint(&own.wanted[i], 1u << j);
+  if (sums.weight > GREATEST_MAGNITUDE) c_acc_shared_atomic_or_int(&own.has_infinity, 1);
 
   /* A block is measured with its first piece. The three small measures share one sum. */
   const bool is_first = is_wanted && row.start == 0 && column.start == 0;
@@ -192,6 +195,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     measures[measure_at(batch, TILE_ELEMENTS, turn)] = size >> 20;
     measures[measure_at(batch, TILE_MULTIPLY_ADDS, turn)] = all_work;
     measures[measure_at(batch, TILE_COMPUTED_MULTIPLY_ADDS, turn)] = computed;
+    measures[measure_at(batch, TILE_INFINITIES, turn)] = own.has_infinity;
   }
   if (thread < from.rows) wanted[(c_acc_int64)index * from.rows + thread] = own.wanted[thread];
   FOR_EACH_IN_GROUP(s, 0, size > 0 ? tile.steps : 0)

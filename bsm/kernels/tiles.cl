@@ -23,8 +23,7 @@ typedef struct {
          b < b_end; b += (all).team_threads)                                                       \
       if ((all).a_largest[a] * (all).b_largest[b] >= (all).eps)
 
-/* Counts each band's tiles, its pairs, and whether one may hold an infinity or a NaN, for a scan of
- * three lists. */
+/* Counts each band's tiles, and its pairs, for a scan of two lists. */
 C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
     bsm_count_tiles(C_ACC_GLOBAL const c_acc_int64 *a_starts, C_ACC_GLOBAL const int *a_keys,
                     C_ACC_GLOBAL const magnitude *a_largest,
@@ -44,23 +43,19 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
                      eps,
                      team_threads};
   c_acc_int64 count = 0;
-  bool is_finite = true;
   key_set set = key_set_of(&memory, 0, column_bands);
   do {
     key_set_open(&set);
     FOR_EACH_PAIR(all) {
       key_set_add(&set, b_keys[b]);
       count += key_set_covers(&set, b_keys[b]);
-      is_finite &= a_largest[a] * b_largest[b] <= GREATEST_MAGNITUDE;
     }
     key_set_close(&set);
   } while (key_set_has_more(&set));
   count = c_acc_group_sum_int64(count, scratch);
-  const int infinities = c_acc_group_sum_int(!is_finite, memory.scratch);
   if (c_acc_thread_index(0) > 0) return;
   band_starts[row_band] = set.count;
   band_starts[c_acc_group_count(0) + 1 + row_band] = count;
-  band_starts[2 * (c_acc_group_count(0) + 1) + row_band] = infinities;
 }
 
 /* Gives each of the tiles from `first` to `end` the room for its steps, from *next_step on, and

@@ -13,7 +13,7 @@ c_acc_status assemble_pattern(struct launcher *launcher, const struct matrix *sh
   const c_acc_grid grid = group_each(rows->count, ROW_THREADS);
   struct buckets by_row;
   int64_t *measures = NULL; /* the starts of the rows' blocks, and then of their elements */
-  const int64_t *totals = NULL;
+  const int64_t *totals = (int64_t[]){list->count, list->elements};
   TRY(buckets_make(launcher, list->rows, list->count, rows->count, &by_row));
   TRY(ALLOCATE(call, measures, 2 * (rows->count + 1)));
   TRY(ALLOCATE(call, *places, list->count));
@@ -21,7 +21,7 @@ c_acc_status assemble_pattern(struct launcher *launcher, const struct matrix *sh
              ARRAY(list->columns), ARRAY(rows->sizes_on_device), ARRAY(columns->sizes_on_device),
              ARRAY(measures), INT(columns->count)));
   TRY(scan(launcher, measures, rows->count, 2, launcher->totals));
-  TRY(read_totals(launcher, 2, &totals));
+  if (!list->elements) TRY(read_totals(launcher, 2, &totals));
 
   *storage = (struct storage){.blocks = totals[0], .elements = totals[1], .row_starts = measures};
   TRY(storage_allocate(call, rows->count, shape->type, storage));

@@ -15,15 +15,17 @@ struct block_list {
   const int64_t *offsets;
   const void *values;        /* NULL for zeros */
   const union scalar *scale; /* in host memory; NULL for 1 */
+  int64_t elements;          /* of all blocks, if none is left out or listed twice; else 0 */
 };
 
 static inline struct block_list block_list_of(const struct storage *storage) {
-  return (struct block_list){storage->blocks,  storage->rows,   storage->columns,
-                             storage->offsets, storage->values, NULL};
+  return (struct block_list){
+      storage->blocks, storage->rows, storage->columns, storage->offsets, storage->values, NULL, 0};
 }
 
 /* Makes a storage, with the block sizes of `shape`, that has the list's blocks but no values yet.
- * *places gets the place in it of each listed block. Blocks for the stream. */
+ * *places gets the place in it of each listed block. Blocks for the stream, unless the list tells
+ * its elements. */
 c_acc_status assemble_pattern(struct launcher *launcher, const struct matrix *shape,
                               const struct block_list *list, struct storage *storage,
                               int32_t **places);

@@ -90,7 +90,7 @@ c_acc_status device_set(struct call *call, const struct matrix *matrix, const c_
   TRY(read_index(&launcher, matrix, input, &index));
   TRY(refuse_faults(call, matrix, input, &index));
 
-  struct block_list list = {input->count, index.rows, index.columns, index.offsets, NULL, NULL};
+  struct block_list list = {input->count, index.rows, index.columns, index.offsets, NULL, NULL, 0};
   int32_t *places = NULL;
   TRY(assemble_pattern(&launcher, matrix, &list, storage, &places));
   const size_t element_bytes = (size_t)type_bytes(matrix->type);

@@ -11,7 +11,8 @@ struct batch {
   int64_t *destinations;
   int32_t *rows, *columns;
   int64_t *offsets;
-  void *values; /* once for each part */
+  int32_t *next_item; /* the staged kernel's counter */
+  void *values;       /* once for each part */
 };
 
 static int64_t value_bytes(const struct job *job, const struct plan *plan) {
@@ -34,10 +35,12 @@ static c_acc_status list_blocks(struct job *job, struct batch *batch) {
   TRY(ALLOCATE(call, batch->rows, blocks));
   TRY(ALLOCATE(call, batch->columns, blocks));
   TRY(ALLOCATE(call, batch->offsets, blocks));
+  TRY(ALLOCATE(call, batch->next_item, 1));
   TRY(LAUNCH(launcher, KERNEL_LIST_BLOCKS, plan_grid(plan), ARRAY(rows->bands),
              ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
              ARRAY(plan->measures), ARRAY(batch->live_tiles), ARRAY(batch->destinations),
-             ARRAY(batch->rows), ARRAY(batch->columns), ARRAY(batch->offsets), VALUE(plan->shape)));
+             ARRAY(batch->rows), ARRAY(batch->columns), ARRAY(batch->offsets),
+             ARRAY(batch->next_item), VALUE(plan->shape)));
   if (!rows->has_cut_blocks && !columns->has_cut_blocks) return C_ACC_SUCCESS;
   return LAUNCH(launcher, KERNEL_LINK_PIECES, plan_grid(plan), ARRAY(rows->bands),
                 ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
@@ -62,23 +65,22 @@ static double least_squares(const struct job *job) {
 static c_acc_status multiply(struct job *job, struct batch *batch) {
   struct launcher *launcher = &job->launcher;
   struct call *call = launcher->call;
-  const struct tiling *tiling = &launcher->variant.tiling;
+  struct tiling *tiling = &launcher->variant.tiling;
   const struct plan *plan = batch->plan;
-  const int64_t items = plan->totals[TILE_IS_LIVE] * job->parts;
-  int64_t groups = items;
-  int32_t *next_item = NULL;
-  TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, (size_t)value_bytes(job, plan), &batch->values));
-  if (tiling->producers) {
-    groups = MIN(items, call->info.compute_units * tiling->groups);
-    TRY(ALLOCATE(call, next_item, 1));
-    TRY(c_acc_fill(next_item, 0, sizeof *next_item, call->stream));
+  if (plan->totals[TILE_INFINITIES] && tiling->has_finite_operands) {
+    tiling->has_finite_operands = false;
+    launcher->kernels[tiling_kernel(tiling)] = NULL;
   }
+  const int64_t items = plan->totals[TILE_IS_LIVE] * job->parts;
+  const int64_t groups =
+      tiling->producers ? MIN(items, call->info.compute_units * tiling->groups) : items;
+  TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, (size_t)value_bytes(job, plan), &batch->values));
   return LAUNCH(launcher, tiling_kernel(tiling), group_each(groups, tiling_threads(tiling)),
                 ARRAY(job->a.banding->bands), ARRAY(job->b.banding->bands),
                 ARRAY(batch->live_tiles), ARRAY(batch->destinations), ARRAY(plan->steps),
                 ARRAY(plan->masks), ARRAY(job->a.panels.sources), ARRAY(job->b.panels.sources),
                 ARRAY(job->a.packed), ARRAY(job->b.packed), ARRAY(batch->values),
-                ARRAY(batch->rows), ARRAY(next_item), ELEMENT(launcher, job->product->alpha),
+                ARRAY(batch->rows), ARRAY(batch->next_item), ELEMENT(launcher, job->product->alpha),
                 MAGNITUDE(launcher, least_squares(job)), VALUE(plan->shape),
                 VALUE(plan->totals[TILE_ELEMENTS]), INT(job->parts), INT(items));
 }
@@ -107,8 +109,13 @@ c_acc_status batch_compute(struct job *job, const struct plan *plan, struct bloc
   TRY(END_PHASE(job, pattern_seconds));
   TRY(multiply(job, &batch));
   TRY(END_PHASE(job, arithmetic_seconds));
-  *computed = (struct block_list){
-      plan->totals[TILE_BLOCKS], batch.rows, batch.columns, batch.offsets, batch.values, NULL};
+  *computed = (struct block_list){plan->totals[TILE_BLOCKS],
+                                  batch.rows,
+                                  batch.columns,
+                                  batch.offsets,
+                                  batch.values,
+                                  NULL,
+                                  product_drops(job->product) ? 0 : plan->totals[TILE_ELEMENTS]};
   return filter_new_blocks(job, &batch);
 }
 

@@ -11,6 +11,7 @@
 enum {
   LEAST_WORKSPACE = 64 << 20,
   MOST_STEPS = 1 << 30, /* in a batch; the kernels count them in an int */
+  MOST_DENSE_STEPS = 1 << 18,
   LEAST_PART_STEPS = 16
 };
 
@@ -55,8 +56,7 @@ static c_acc_status fetch_starts(struct batches *batches) {
   batches->tile_starts = malloc(2 * count * sizeof(int64_t));
   if (!batches->tile_starts) return FAIL_NO_HOST_MEMORY();
   batches->step_starts = batches->tile_starts + count;
-  return c_acc_copy_to_host(batches->tile_starts, job->tile_starts, 2 * count * sizeof(int64_t),
-                            job->launcher.call->stream);
+  return plan_fetch_starts(job, batches->tile_starts);
 }
 
 /* Some bands, and what they hold. */
@@ -175,17 +175,32 @@ static c_acc_status refuse_size(struct batches *batches, size_t mark) {
               storage_bytes(blocks, elements, job->product->type), blocks, cause);
 }
 
+static bool is_nearly_full(const struct matrix *matrix) {
+  return 2 * matrix->storage.blocks >= (int64_t)matrix->rows.count * matrix->columns.count &&
+         2 * (double)matrix->storage.elements >=
+             (double)matrix->rows.total * (double)matrix->columns.total;
+}
+
+static bool is_small_and_nearly_full(const struct job *job) {
+  const struct product *product = job->product;
+  const double steps =
+      (double)job->a.banding->count * job->b.banding->count * product->b.rows->count;
+  return steps <= MOST_DENSE_STEPS && is_nearly_full(product->a.matrix) &&
+         is_nearly_full(product->b.matrix);
+}
+
 static c_acc_status prepare(struct job *job, const struct order *row_order,
                             const struct order *column_order) {
   struct launcher *launcher = &job->launcher;
   const struct tiling *tiling = &launcher->variant.tiling;
   const struct operand *a = &job->product->a, *b = &job->product->b;
-  TRY(launcher_prepare(launcher, OPERAND_KERNELS | PLAN_KERNELS | BATCH_KERNELS | ASSEMBLE_KERNELS |
-                                     (kernel_set)1 << tiling_kernel(tiling)));
   TRY(bands_get(launcher->call, a->matrix, a->rows, row_order, tiling_row_bands(tiling),
                 &job->a.banding));
   TRY(bands_get(launcher->call, b->matrix, b->columns, column_order, tiling_column_bands(tiling),
                 &job->b.banding));
+  job->is_dense = is_small_and_nearly_full(job);
+  TRY(launcher_prepare(launcher, operand_kernels(job) | plan_kernels(job) | BATCH_KERNELS |
+                                     ASSEMBLE_KERNELS | (kernel_set)1 << tiling_kernel(tiling)));
   TRY(END_PHASE(job, order_seconds));
   TRY(operands_prepare(job));
   TRY(plan_count_tiles(job));

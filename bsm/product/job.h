@@ -27,6 +27,7 @@ struct job {
   struct outcome *outcome;
   struct launcher launcher;
   struct side a, b;
+  bool is_dense; /* the kernels of dense.cl list the panels and the tiles */
 
   int64_t *tile_starts, *step_starts; /* of each band of rows, and their totals */
   int64_t tiles, steps;

@@ -49,10 +49,10 @@ static c_acc_status index_blocks(struct launcher *launcher, const struct operand
   return scan(launcher, blocks->packed_starts, blocks->count, 1, total_quads);
 }
 
-static c_acc_status pack(struct launcher *launcher, int64_t scanned_quads, struct blocks *blocks) {
+static c_acc_status pack(struct launcher *launcher, int64_t most_quads, struct blocks *blocks) {
   const struct operand *operand = blocks->operand;
   const struct storage *storage = &operand->matrix->storage;
-  const int64_t quads = blocks->packed_starts ? scanned_quads : blocks->count * blocks->quads_each;
+  const int64_t quads = blocks->packed_starts ? most_quads : blocks->count * blocks->quads_each;
   if (quads > UINT32_MAX)
     return FAIL(C_ACC_ERROR_UNSUPPORTED,
                 "an operand has %" PRId64 " elements with its padding; the limit is 2^36",
@@ -71,18 +71,22 @@ static c_acc_status pack(struct launcher *launcher, int64_t scanned_quads, struc
                 INT(operand->is_conjugated));
 }
 
+static double alpha_magnitude(const struct product *product) {
+  const double alpha = scalar_magnitude(product->type, &product->alpha);
+  return isnan(alpha) ? INFINITY : alpha;
+}
+
 /* Counts the panels or, once they have their memory, writes them. */
 static c_acc_status find_panels(struct job *job, const struct blocks *a, const struct blocks *b) {
   struct launcher *launcher = &job->launcher;
   const struct banding *rows = job->a.banding, *columns = job->b.banding;
   const struct panels *of_a = &job->a.panels, *of_b = &job->b.panels;
   const int depth = b->operand->rows->count;
-  const double alpha = scalar_magnitude(job->product->type, &job->product->alpha);
   TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(rows->count, ROW_THREADS), ARRAY(rows->bands),
              ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns), ARRAY(a->norms),
              ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys), ARRAY(of_a->largest),
              ARRAY(of_a->weights), ARRAY(of_a->sources),
-             MAGNITUDE(launcher, isnan(alpha) ? INFINITY : alpha), VALUE(a->quads_each),
+             MAGNITUDE(launcher, alpha_magnitude(job->product)), VALUE(a->quads_each),
              INT(rows->members), INT(depth)));
   return LAUNCH(launcher, KERNEL_PANELS_OF_B, group_each(depth, ROW_THREADS),
                 ARRAY(columns->piece_starts), ARRAY(columns->piece_places), ARRAY(b->by_row.starts),
@@ -115,9 +119,57 @@ static c_acc_status complete_side(struct launcher *launcher, const struct blocks
   TRY(ALLOCATE(launcher->call, panels->keys, count));
   TRY(ALLOCATE(launcher->call, panels->sources, members));
   TRY(allocate_magnitudes(launcher, count, &panels->largest));
-  TRY(allocate_magnitudes(launcher, members, &panels->weights));
-  return c_acc_fill(panels->weights, 0xff /* a NaN */, (size_t)members * magnitude_bytes(launcher),
+  return allocate_magnitudes(launcher, members, &panels->weights);
+}
+
+static c_acc_status mark_absent(const struct launcher *launcher, const struct side *side) {
+  const size_t members = (size_t)(side->panels.count * side->banding->members);
+  return c_acc_fill(side->panels.weights, 0xff /* a NaN */, members * magnitude_bytes(launcher),
                     launcher->call->stream);
+}
+
+static c_acc_status prepare_sparse(struct job *job, struct blocks *a, struct blocks *b) {
+  struct launcher *launcher = &job->launcher;
+  const int64_t *counts = NULL;
+  TRY(count_panels(job, a, b));
+  TRY(read_totals(launcher, COUNTS, &counts));
+  TRY(END_PHASE(job, pattern_seconds));
+  TRY(pack(launcher, counts[A_QUADS], a));
+  if (b != a) TRY(pack(launcher, counts[B_QUADS], b));
+  TRY(END_PHASE(job, pack_seconds));
+  TRY(complete_side(launcher, a, counts[A_PANELS], &job->a));
+  TRY(complete_side(launcher, b, counts[B_PANELS], &job->b));
+  TRY(mark_absent(launcher, &job->a));
+  TRY(mark_absent(launcher, &job->b));
+  return find_panels(job, a, b);
+}
+
+static c_acc_status list_dense_panels(struct job *job, const struct blocks *blocks,
+                                      struct side *side) {
+  struct launcher *launcher = &job->launcher;
+  const struct storage *stored = &blocks->operand->matrix->storage;
+  const struct banding *banding = side->banding;
+  struct panels *panels = &side->panels;
+  const bool is_a = side == &job->a;
+  const int64_t depth = job->product->b.rows->count;
+  TRY(ALLOCATE(launcher->call, panels->starts, banding->count + 1));
+  TRY(complete_side(launcher, blocks, banding->count * depth, side));
+  return LAUNCH(launcher, KERNEL_DENSE_PANELS, thread_each(panels->count * banding->members),
+                ARRAY(banding->bands), ARRAY(stored->row_starts), ARRAY(stored->columns),
+                ARRAY(side->row_starts), ARRAY(blocks->norms), ARRAY(blocks->packed_starts),
+                ARRAY(panels->starts), ARRAY(is_a ? panels->keys : NULL), ARRAY(panels->weights),
+                ARRAY(panels->sources), MAGNITUDE(launcher, alpha_magnitude(job->product)),
+                VALUE(blocks->quads_each), INT(banding->members), INT(panels->count), INT(depth),
+                INT(is_a != blocks->operand->is_transposed));
+}
+
+/* It never waits for a count: the packed copies get room for full matrices. */
+static c_acc_status prepare_dense(struct job *job, struct blocks *a, struct blocks *b) {
+  TRY(pack(&job->launcher, a->operand->rows->quads * a->operand->columns->quads, a));
+  if (b != a) TRY(pack(&job->launcher, b->operand->rows->quads * b->operand->columns->quads, b));
+  TRY(END_PHASE(job, pack_seconds));
+  TRY(list_dense_panels(job, a, &job->a));
+  return list_dense_panels(job, b, &job->b);
 }
 
 c_acc_status operands_prepare(struct job *job) {
@@ -127,17 +179,7 @@ c_acc_status operands_prepare(struct job *job) {
                          of_a->is_transposed == of_b->is_transposed &&
                          of_a->is_conjugated == of_b->is_conjugated;
   struct blocks a, own_b, *b = is_square ? &a : &own_b;
-  const int64_t *counts = NULL;
   TRY(index_blocks(launcher, of_a, &launcher->totals[A_QUADS], &a));
   if (!is_square) TRY(index_blocks(launcher, of_b, &launcher->totals[B_QUADS], b));
-  TRY(count_panels(job, &a, b));
-  TRY(read_totals(launcher, COUNTS, &counts));
-  TRY(END_PHASE(job, pattern_seconds));
-
-  TRY(pack(launcher, counts[A_QUADS], &a));
-  if (!is_square) TRY(pack(launcher, counts[B_QUADS], b));
-  TRY(END_PHASE(job, pack_seconds));
-  TRY(complete_side(launcher, &a, counts[A_PANELS], &job->a));
-  TRY(complete_side(launcher, b, counts[B_PANELS], &job->b));
-  return find_panels(job, &a, b);
+  return (job->is_dense ? prepare_dense : prepare_sparse)(job, &a, b);
 }

@@ -4,10 +4,13 @@
 
 #include "job.h"
 
-#define OPERAND_KERNELS                                                                            \
-  (KERNEL_BIT(COUNT_QUADS) | KERNEL_BIT(PACK) | KERNEL_BIT(PANELS_OF_A) | KERNEL_BIT(PANELS_OF_B))
+static inline kernel_set operand_kernels(const struct job *job) {
+  return KERNEL_BIT(COUNT_QUADS) | KERNEL_BIT(PACK) |
+         (job->is_dense ? KERNEL_BIT(DENSE_PANELS)
+                        : KERNEL_BIT(PANELS_OF_A) | KERNEL_BIT(PANELS_OF_B));
+}
 
-/* Completes the job's two sides, which have their bandings. Blocks for the stream. */
+/* Completes the job's two sides, which have their bandings. May block for the stream. */
 c_acc_status operands_prepare(struct job *job);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "bsm/device/scan.h"
 #include "common/status.h"
-#include "tiling.h"
 
 #include <string.h>
 
@@ -19,19 +18,32 @@ c_acc_status plan_count_tiles(struct job *job) {
   const struct panels *a = &job->a.panels, *b = &job->b.panels;
   const int bands = job->a.banding->count;
   const int64_t *totals = NULL;
-  TRY(ALLOCATE(launcher->call, job->tile_starts, 3 * (bands + 1)));
+  TRY(ALLOCATE(launcher->call, job->tile_starts, 2 * (bands + 1)));
   job->step_starts = job->tile_starts + bands + 1;
+  if (job->is_dense) {
+    job->tiles = (int64_t)bands * job->b.banding->count;
+    job->steps = job->tiles * job->product->b.rows->count;
+    return C_ACC_SUCCESS;
+  }
   TRY(LAUNCH(launcher, KERNEL_COUNT_TILES, group_each(bands, launcher->variant.wide_threads),
              ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts), ARRAY(b->keys),
              ARRAY(b->largest), ARRAY(job->tile_starts), MAGNITUDE(launcher, job->product->eps),
              INT(pair_threads(job)), INT(job->b.banding->count)));
-  TRY(scan(launcher, job->tile_starts, bands, 3, launcher->totals));
-  TRY(read_totals(launcher, 3, &totals));
+  TRY(scan(launcher, job->tile_starts, bands, 2, launcher->totals));
+  TRY(read_totals(launcher, 2, &totals));
   job->tiles = totals[0];
   job->steps = totals[1];
-  if (totals[2] && launcher->variant.tiling.has_finite_operands) {
-    launcher->variant.tiling.has_finite_operands = false;
-    launcher->kernels[tiling_kernel(&launcher->variant.tiling)] = NULL;
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status plan_fetch_starts(const struct job *job, int64_t *starts) {
+  const int bands = job->a.banding->count;
+  if (!job->is_dense)
+    return c_acc_copy_to_host(starts, job->tile_starts, 2 * (size_t)(bands + 1) * sizeof *starts,
+                              job->launcher.call->stream);
+  for (int at = 0; at <= bands; ++at) {
+    starts[at] = job->tiles / bands * at;
+    starts[bands + 1 + at] = job->steps / bands * at;
   }
   return C_ACC_SUCCESS;
 }
@@ -46,19 +58,26 @@ int64_t plan_bytes(const struct job *job, int64_t tiles, int64_t steps) {
   return tiles * (int64_t)tile_bytes + steps * (int64_t)step_bytes;
 }
 
-/* `unsorted` gets each tile's pairs of panels. */
+/* Writes the tiles and their turns. `unsorted` gets each tile's pairs of panels. */
 static c_acc_status list_tiles(struct job *job, const struct plan *plan, uint64_t *unsorted) {
   struct launcher *launcher = &job->launcher;
   const struct panels *a = &job->a.panels, *b = &job->b.panels;
   const batch_shape *shape = &plan->shape;
+  const int64_t depth = job->product->b.rows->count;
+  if (job->is_dense)
+    return LAUNCH(launcher, KERNEL_DENSE_TILES, thread_each(shape->tiles * depth),
+                  ARRAY(job->tile_starts), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(plan->turns),
+                  VALUE(*shape), INT(job->b.banding->count), INT(depth));
   TRY(c_acc_fill(plan->tiles, 0, (size_t)shape->tiles * sizeof *plan->tiles,
                  launcher->call->stream));
-  return LAUNCH(launcher, KERNEL_LIST_TILES,
-                group_each(shape->end_band - shape->first_band, launcher->variant.wide_threads),
-                ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts),
-                ARRAY(b->keys), ARRAY(b->largest), ARRAY(job->tile_starts), ARRAY(job->step_starts),
-                ARRAY(plan->tiles), ARRAY(unsorted), MAGNITUDE(launcher, job->product->eps),
-                INT(pair_threads(job)), INT(job->b.banding->count), INT(shape->first_band));
+  TRY(LAUNCH(launcher, KERNEL_LIST_TILES,
+             group_each(shape->end_band - shape->first_band, launcher->variant.wide_threads),
+             ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts), ARRAY(b->keys),
+             ARRAY(b->largest), ARRAY(job->tile_starts), ARRAY(job->step_starts),
+             ARRAY(plan->tiles), ARRAY(unsorted), MAGNITUDE(launcher, job->product->eps),
+             INT(pair_threads(job)), INT(job->b.banding->count), INT(shape->first_band)));
+  return LAUNCH(launcher, KERNEL_ORDER_TILES, thread_each(shape->tiles), ARRAY(plan->tiles),
+                ARRAY(job->tile_starts), ARRAY(plan->turns), VALUE(*shape));
 }
 
 static c_acc_status plan_steps(struct job *job, const struct plan *plan, const uint64_t *unsorted) {
@@ -90,14 +109,12 @@ c_acc_status plan_make(struct job *job, int first_band, int end_band, int64_t ti
   const int64_t *totals = NULL;
   TRY(ALLOCATE(call, plan->tiles, tiles));
   TRY(ALLOCATE(call, unsorted, steps));
+  TRY(ALLOCATE(call, plan->turns, tiles));
   TRY(list_tiles(job, plan, unsorted));
   TRY(ALLOCATE(call, plan->steps, steps));
   TRY(ALLOCATE(call, plan->masks, steps * members));
   TRY(ALLOCATE(call, plan->wanted, tiles * members));
-  TRY(ALLOCATE(call, plan->turns, tiles));
   TRY(ALLOCATE(call, plan->measures, TILE_MEASURES * (tiles + 1)));
-  TRY(LAUNCH(launcher, KERNEL_ORDER_TILES, thread_each(tiles), ARRAY(plan->tiles),
-             ARRAY(job->tile_starts), ARRAY(plan->turns), VALUE(plan->shape)));
   TRY(plan_steps(job, plan, unsorted));
   TRY(scan(launcher, plan->measures, tiles, TILE_MEASURES, launcher->totals));
   TRY(read_totals(launcher, TILE_MEASURES, &totals));

@@ -4,9 +4,11 @@
 
 #include "job.h"
 
-#define PLAN_KERNELS                                                                               \
-  (KERNEL_BIT(COUNT_TILES) | KERNEL_BIT(LIST_TILES) | KERNEL_BIT(ORDER_TILES) |                    \
-   KERNEL_BIT(PLAN_STEPS))
+static inline kernel_set plan_kernels(const struct job *job) {
+  if (job->is_dense) return KERNEL_BIT(DENSE_TILES) | KERNEL_BIT(PLAN_STEPS);
+  return KERNEL_BIT(COUNT_TILES) | KERNEL_BIT(LIST_TILES) | KERNEL_BIT(ORDER_TILES) |
+         KERNEL_BIT(PLAN_STEPS);
+}
 
 /* The arrays are in device memory, and are those of bsm_plan_steps. */
 struct plan {
@@ -20,9 +22,12 @@ struct plan {
   int64_t totals[TILE_MEASURES];
 };
 
-/* Sets the job's counts of tiles and steps, and takes back the tiling's guess that the operands
- * are finite if they are not. Blocks for the stream. */
+/* Sets the job's counts of tiles and steps. May block for the stream. */
 c_acc_status plan_count_tiles(struct job *job);
+
+/* Gives the host where each band's tiles start, and their total, and then the same for its steps.
+ */
+c_acc_status plan_fetch_starts(const struct job *job, int64_t *starts);
 
 /* The memory that the plan of so many tiles and steps takes, and their destinations. */
 int64_t plan_bytes(const struct job *job, int64_t tiles, int64_t steps);

@@ -40,10 +40,10 @@ static int common_quads(const struct partition *partition, int piece_edge) {
  * the chip has. No document promises that, so the self-check must confirm it. */
 static void add_ring(struct tiling *tiling, const struct target *target, c_smm_type type) {
   tiling->producers = 4;
-  tiling->groups = 1;
   tiling->stages = 32;
   tiling->has_static_ring = target->language == C_ACC_LANGUAGE_OPENCL;
-  const int room = tiling->has_static_ring ? TMA_SHARED_BYTES - 1024 : (int)target->shared_bytes;
+  const int all = tiling->has_static_ring ? TMA_SHARED_BYTES : (int)target->shared_bytes;
+  const int room = all / tiling->groups - 1024; /* the system takes that much for each group */
   tiling->ring_bytes = (room - bytes_beside_ring(tiling->stages, type)) / 128 * 128;
 }
 
@@ -65,22 +65,31 @@ static int balanced_strips(const struct tiling *tiling, const struct target *tar
   return best;
 }
 
+/* The fragments of a warp and the strips of a tile. They were chosen on an H100, each with the
+ * most warps that still leave a thread all the registers that it needs: spills are very slow
+ * beside a ring that takes nearly all of L1. */
+static struct tiling layout_for(c_smm_type type, struct block_sizes sizes) {
+  static const struct tiling
+      complex = {.rows = 3, .columns = 3, .strips_m = 2, .strips_n = 4, .groups = 1},
+      tiny = {.rows = 2, .columns = 4, .strips_m = 4, .strips_n = 2, .groups = 2},
+      by_24 = {.rows = 3, .columns = 3, .strips_m = 4, .strips_n = 4, .groups = 1},
+      by_32 = {.rows = 4, .columns = 4, .strips_m = 2, .strips_n = 4, .groups = 1},
+      mixed = {.rows = 4, .columns = 4, .strips_m = 3, .strips_n = 4, .groups = 1};
+  if (type_parts(type) == 2) return complex;
+  if (sizes.m->largest <= MMA_FRAGMENT_M && sizes.n->largest <= MMA_FRAGMENT_N) return tiny;
+  return fills_strips(sizes, 4) ? by_32 : fills_strips(sizes, 3) ? by_24 : mixed;
+}
+
 static struct tiling on_tensor_cores(const struct target *target, c_smm_type type,
                                      struct block_sizes sizes) {
-  const bool is_complex = type_parts(type) == 2;
-  const int fragments = is_complex || (fills_strips(sizes, 3) && !fills_strips(sizes, 4)) ? 3 : 4;
-  struct tiling tiling = {.tile = TILE_MMA,
-                          .rows = fragments,
-                          .columns = fragments,
-                          .strips_n = 4,
-                          .piece_edge = fragments * MMA_FRAGMENT_M,
-                          .has_whole_strips = fills_strips(sizes, fragments)};
-  tiling.strips_m = fragments == 3 && !is_complex ? 6 : 3;
+  struct tiling tiling = layout_for(type, sizes);
+  tiling.tile = TILE_MMA;
+  tiling.piece_edge = tiling.rows * MMA_FRAGMENT_M;
+  tiling.has_whole_strips = tiling.rows == tiling.columns && fills_strips(sizes, tiling.rows);
   if (target->has_tma)
     add_ring(&tiling, target, type);
   else
     tiling.strips_m = tiling.strips_n = 2;
-
   tiling.used_strips_m = balanced_strips(&tiling, target, sizes);
   tiling.has_deep_blocks = sizes.k->largest > tiling.piece_edge;
   tiling.has_finite_operands = !tiling.has_whole_strips;
