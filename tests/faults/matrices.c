@@ -8,6 +8,8 @@
 /* With more than 64 block rows, a product looks for an order. */
 enum { FEW_ROWS = 9, MANY_ROWS = 65, EDGE = 5, MOST_ELEMENTS = MANY_ROWS * 5 * EDGE * EDGE };
 
+enum { MOST_KERNELS = 64 }; /* that one call uses */
+
 static struct controls *controls;
 static struct {
   int32_t rows;
@@ -97,12 +99,15 @@ static enum outcome strike(const struct operation *operation, enum heap_scope sc
  * and a second sweep, in which nothing is left to keep, makes each failed call again. */
 static int fail_each(const struct operation *operation, enum heap_scope scope) {
   int errors = 0;
-  long most_objects = controls->live_objects;
-  for (long at = 1; !scope && strike(operation, scope, at) != SPARED; ++at) {
-    if (controls->live_objects > most_objects) at = MAX(at - 4, 0);
-    most_objects = MAX(most_objects, controls->live_objects);
+  enum outcome outcome = scope ? SPARED : FAILED;
+  for (long at = 1, steps_back = 0; outcome != SPARED; ++at) {
+    const long objects = controls->live_objects;
+    outcome = strike(operation, scope, at);
+    /* A free that fails leaves its object too, until finalize, and would do so without end. */
+    if (outcome == FAILED && controls->live_objects > objects && ++steps_back <= MOST_KERNELS)
+      at = MAX(at - 4, 0);
   }
-  enum outcome outcome = FAILED;
+  outcome = FAILED;
   for (long at = 1; outcome != SPARED; ++at) {
     outcome = strike(operation, scope, at);
     if (outcome != FAILED) continue;
