@@ -19,6 +19,8 @@ static const struct {
                            [KERNEL_READ_PLACES] = {"index.cl", "bsm_read_places", 0},
                            [KERNEL_READ_OFFSETS] = {"index.cl", "bsm_read_offsets", 0},
                            [KERNEL_ADD_ONE] = {"index.cl", "bsm_add_one", 0},
+                           [KERNEL_MEASURE_KEPT] = {"compact.cl", "bsm_measure_kept", 0},
+                           [KERNEL_LIST_KEPT] = {"compact.cl", "bsm_list_kept", 0},
                            [KERNEL_MOVE_BLOCKS] = {"move.cl", "bsm_move_blocks", BY_TYPE},
                            [KERNEL_SUM_BLOCKS] = {"move.cl", "bsm_sum_blocks", BY_TYPE},
                            [KERNEL_SMOOTH] = {"order.cl", "bsm_smooth", 0},

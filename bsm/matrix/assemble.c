@@ -69,6 +69,32 @@ c_acc_status sum_blocks(struct launcher *launcher, const struct matrix *shape,
                 ARRAY(storage->values), INT(storage->blocks), INT(threads));
 }
 
+c_acc_status compact_list(struct launcher *launcher, const struct matrix *shape,
+                          struct block_list *list) {
+  struct call *call = launcher->call;
+  const c_acc_grid grid = thread_each(list->count);
+  int64_t *measures = NULL;
+  int32_t *places = NULL;
+  const int64_t *totals = NULL;
+  TRY(ALLOCATE(call, measures, 2 * (list->count + 1)));
+  TRY(ALLOCATE(call, places, list->count));
+  TRY(LAUNCH(launcher, KERNEL_MEASURE_KEPT, grid, ARRAY(list->rows), ARRAY(list->columns),
+             ARRAY(shape->rows.sizes_on_device), ARRAY(shape->columns.sizes_on_device),
+             ARRAY(measures), INT(list->count)));
+  TRY(scan(launcher, measures, list->count, 2, launcher->totals));
+  TRY(read_totals(launcher, 2, &totals));
+
+  struct storage kept = {.blocks = totals[0], .elements = totals[1]};
+  TRY(storage_allocate(call, 0, shape->type, &kept));
+  TRY(LAUNCH(launcher, KERNEL_LIST_KEPT, grid, ARRAY(list->rows), ARRAY(list->columns),
+             ARRAY(measures), ARRAY(kept.rows), ARRAY(kept.columns), ARRAY(kept.offsets),
+             ARRAY(places), INT(list->count)));
+  TRY(move_blocks(launcher, shape, list, places, &kept));
+  *list =
+      (struct block_list){kept.blocks, kept.rows, kept.columns, kept.offsets, kept.values, NULL, 0};
+  return C_ACC_SUCCESS;
+}
+
 /* Gives one list with the rows and columns of all. */
 static c_acc_status join(struct call *call, const struct block_list *lists, int count,
                          struct block_list *joined) {

@@ -18,11 +18,6 @@ struct block_list {
   int64_t elements;          /* of all blocks, if none is left out or listed twice; else 0 */
 };
 
-static inline struct block_list block_list_of(const struct storage *storage) {
-  return (struct block_list){
-      storage->blocks, storage->rows, storage->columns, storage->offsets, storage->values, NULL, 0};
-}
-
 /* Makes a storage, with the block sizes of `shape`, that has the list's blocks but no values yet.
  * *places gets the place in it of each listed block. Blocks for the stream, unless the list tells
  * its elements. */
@@ -39,6 +34,11 @@ c_acc_status move_blocks(struct launcher *launcher, const struct matrix *shape,
 c_acc_status sum_blocks(struct launcher *launcher, const struct matrix *shape,
                         const struct block_list *list, const int32_t *places,
                         const struct storage *storage);
+
+/* Replaces the list by a copy without the blocks that are left out. Unlike the sort of a storage,
+ * that takes no time for the rows that have none. Blocks for the stream. */
+c_acc_status compact_list(struct launcher *launcher, const struct matrix *shape,
+                          struct block_list *list);
 
 /* Makes a storage of several lists, in which no block occurs twice. */
 c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,

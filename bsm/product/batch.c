@@ -123,12 +123,12 @@ c_acc_status filter_old_blocks(struct job *job, struct block_list *kept) {
   struct launcher *launcher = &job->launcher;
   const struct product *product = job->product;
   const struct matrix *c = product->c;
-  *kept = block_list_of(&c->storage);
-  kept->rows = job->old_rows;
-  if (product_adds(product))
+  *kept = (struct block_list){
+      c->storage.blocks, job->old_rows, c->storage.columns, c->storage.offsets, NULL, NULL, 0};
+  if (product_adds(product)) {
+    kept->values = c->storage.values;
     kept->scale = &product->beta;
-  else
-    kept->values = NULL;
+  }
   if (!product_drops(product)) return C_ACC_SUCCESS;
   const int threads = team_threads(&c->rows, &c->columns, 1);
   return LAUNCH(launcher, KERNEL_FILTER_OLD, team_each(kept->count, threads), ARRAY(kept->rows),

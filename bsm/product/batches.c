@@ -124,12 +124,11 @@ static c_acc_status plan_next(struct batches *batches, int first, struct plan *p
   }
 }
 
-/* Copies the kept blocks into a storage of their own, and frees all else of the batch. */
+/* Frees all that a batch holds, but for its kept blocks. */
 static c_acc_status set_aside(struct job *job, size_t mark, struct block_list *list) {
-  struct storage kept;
-  TRY(assemble(&job->launcher, job->product->c, list, 1, &kept));
-  *list = block_list_of(&kept);
-  const void *const spared[] = {kept.rows, kept.columns, kept.offsets, kept.values};
+  if (product_drops(job->product) || job->parts > 1)
+    TRY(compact_list(&job->launcher, job->product->c, list));
+  const void *const spared[] = {list->rows, list->columns, list->offsets, list->values};
   return call_free_since(job->launcher.call, mark, spared, COUNT_OF(spared));
 }
 
