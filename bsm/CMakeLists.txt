@@ -14,7 +14,7 @@ c_acc_add_library(c_bsm bsm init.c
 
   device/launcher.c device/scan.c device/transfer.c
   matrix/assemble.c matrix/get.c matrix/set.c
-  product/bands.c product/batch.c product/batches.c product/operands.c product/order.c
+  product/bands.c product/batch.c product/batches.c product/operands.c product/clusters.c
   product/plan.c product/pool_bound.c product/product.c product/self_check.c
 
   api/blocks.c api/matrices.c api/multiply.c api/views.c)

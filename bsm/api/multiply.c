@@ -69,13 +69,15 @@ static bool gains_from_order(const struct matrix *matrix) {
 }
 
 /* Gives the matrix's order, after finding it if need be; or NULL if it needs none. */
-static c_acc_status get_order(struct call *call, struct matrix *matrix, struct order **order) {
+static c_acc_status get_order(struct call *call, const struct product *product,
+                              struct matrix *matrix, struct order **order) {
   *order = matrix->order;
   if (*order || !gains_from_order(matrix)) return C_ACC_SUCCESS;
   struct order *found = order_new(matrix->rows.count, matrix->storage.blocks);
   if (!found) return FAIL_NO_HOST_MEMORY();
-  const c_acc_status status =
-      (call_is_on_host(call) ? host_find_order : device_find_order)(call, matrix, found);
+  const c_acc_status status = call_is_on_host(call)
+                                  ? host_find_order(call, matrix, found)
+                                  : device_find_order(call, product, matrix, found);
   /* Another thread that reads the matrix may have been faster. */
   if (status == C_ACC_SUCCESS && atomic_compare_exchange_strong(&matrix->order, order, found))
     *order = found;
@@ -104,8 +106,8 @@ static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_b
   struct order *row_order = NULL, *column_order = NULL;
   TRY(product_end_phase(call, &product, &outcome, NULL));
   if (product_multiplies(&product)) {
-    TRY(get_order(call, product.a.matrix, &row_order));
-    TRY(get_order(call, product.b.matrix, &column_order));
+    TRY(get_order(call, &product, product.a.matrix, &row_order));
+    TRY(get_order(call, &product, product.b.matrix, &column_order));
   }
   TRY(product_end_phase(call, &product, &outcome, &outcome.report.order_seconds));
   TRY((call_is_on_host(call) ? host_multiply : device_multiply)(call, &product, row_order,

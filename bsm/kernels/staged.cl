@@ -11,7 +11,7 @@ typedef int operand_place;
 #include "strip.h"
 
 /* A command is a warp's mask and the depth in quads, or one of the flags. */
-enum { COMMAND_QUADS_SHIFT = 24, COMMAND_STORE = 1 << 28, COMMAND_STOP = 1 << 29 };
+enum { COMMAND_QUADS_SHIFT = 25, COMMAND_STORE = 1 << 29, COMMAND_STOP = 1 << 30 };
 
 /* A row's place has the height of its piece, in quads, above the byte offset. */
 enum { PLACE_QUADS_SHIFT = 24 };

@@ -25,11 +25,22 @@ struct batches {
   int list_count;
 };
 
-static int64_t default_workspace(const struct call *call, const struct product *product) {
+/* Unless the client says otherwise, the workspace is in proportion to the operands. It must leave
+ * room for their packed copies and the result, but asking the device takes too long for a small
+ * one.
+ */
+static c_acc_status choose_workspace(const struct call *call, const struct product *product,
+                                     int64_t *workspace) {
   const struct storage *a = &product->a.matrix->storage, *b = &product->b.matrix->storage;
   const double operands = storage_bytes((double)a->blocks, (double)a->elements, product->type) +
                           storage_bytes((double)b->blocks, (double)b->elements, product->type);
-  return (int64_t)MIN(MAX(1.5 * operands, LEAST_WORKSPACE), (double)call->info.memory_bytes / 8);
+  const double wanted = MAX(1.5 * operands, LEAST_WORKSPACE);
+  uint64_t available = call->info.memory_bytes;
+  if (!product->workspace_bytes && wanted > (double)available / 16)
+    TRY(c_acc_device_memory(call->device, &available));
+  *workspace = product->workspace_bytes ? (int64_t)MIN(product->workspace_bytes, INT64_MAX)
+                                        : (int64_t)MIN(wanted, (double)available / 3);
+  return C_ACC_SUCCESS;
 }
 
 /* A small C with a long k has too few tiles to fill the device, so their steps are divided. The
@@ -188,6 +199,11 @@ static bool is_small_and_nearly_full(const struct job *job) {
          is_nearly_full(product->b.matrix);
 }
 
+kernel_set product_kernels(const struct tiling *tiling, bool is_dense) {
+  return operand_kernels(is_dense) | plan_kernels(is_dense) | BATCH_KERNELS | ASSEMBLE_KERNELS |
+         (kernel_set)1 << tiling_kernel(tiling);
+}
+
 static c_acc_status prepare(struct job *job, const struct order *row_order,
                             const struct order *column_order) {
   struct launcher *launcher = &job->launcher;
@@ -198,8 +214,7 @@ static c_acc_status prepare(struct job *job, const struct order *row_order,
   TRY(bands_get(launcher->call, b->matrix, b->columns, column_order, tiling_column_bands(tiling),
                 &job->b.banding));
   job->is_dense = is_small_and_nearly_full(job);
-  TRY(launcher_prepare(launcher, operand_kernels(job) | plan_kernels(job) | BATCH_KERNELS |
-                                     ASSEMBLE_KERNELS | (kernel_set)1 << tiling_kernel(tiling)));
+  TRY(launcher_prepare(launcher, product_kernels(tiling, job->is_dense)));
   TRY(END_PHASE(job, order_seconds));
   TRY(operands_prepare(job));
   TRY(plan_count_tiles(job));
@@ -239,10 +254,8 @@ static c_acc_status run(struct batches *batches, const struct order *row_order,
 c_acc_status multiply_in_batches(struct call *call, const struct product *product,
                                  const struct tiling *tiling, const struct order *row_order,
                                  const struct order *column_order, struct outcome *outcome) {
-  struct batches batches = {.job = {.product = product, .outcome = outcome},
-                            .workspace = product->workspace_bytes
-                                             ? (int64_t)MIN(product->workspace_bytes, INT64_MAX)
-                                             : default_workspace(call, product)};
+  struct batches batches = {.job = {.product = product, .outcome = outcome}};
+  TRY(choose_workspace(call, product, &batches.workspace));
   TRY(launcher_begin(call, product->type, &batches.job.launcher));
   batches.job.launcher.variant.tiling = *tiling;
   const c_acc_status status = run(&batches, row_order, column_order);

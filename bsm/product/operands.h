@@ -4,10 +4,9 @@
 
 #include "job.h"
 
-static inline kernel_set operand_kernels(const struct job *job) {
+static inline kernel_set operand_kernels(bool is_dense) {
   return KERNEL_BIT(COUNT_QUADS) | KERNEL_BIT(PACK) |
-         (job->is_dense ? KERNEL_BIT(DENSE_PANELS)
-                        : KERNEL_BIT(PANELS_OF_A) | KERNEL_BIT(PANELS_OF_B));
+         (is_dense ? KERNEL_BIT(DENSE_PANELS) : KERNEL_BIT(PANELS_OF_A) | KERNEL_BIT(PANELS_OF_B));
 }
 
 /* Completes the job's two sides, which have their bandings. May block for the stream. */

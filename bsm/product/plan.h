@@ -4,8 +4,8 @@
 
 #include "job.h"
 
-static inline kernel_set plan_kernels(const struct job *job) {
-  if (job->is_dense) return KERNEL_BIT(DENSE_TILES) | KERNEL_BIT(PLAN_STEPS);
+static inline kernel_set plan_kernels(bool is_dense) {
+  if (is_dense) return KERNEL_BIT(DENSE_TILES) | KERNEL_BIT(PLAN_STEPS);
   return KERNEL_BIT(COUNT_TILES) | KERNEL_BIT(LIST_TILES) | KERNEL_BIT(ORDER_TILES) |
          KERNEL_BIT(PLAN_STEPS);
 }

@@ -21,7 +21,7 @@ void pool_bound_widen(const struct call *call) {
   const int device = call->device;
   /* As c_acc_pool_limit describes it. */
   const uint64_t first = MIN(call->info.memory_bytes / 8, (uint64_t)4 << 30);
-  const uint64_t wanted = MIN(call->peak_bytes / 2 * 3, call->info.memory_bytes / 2);
+  const uint64_t wanted = MIN(call->peak_bytes / 2 * 3, call->info.memory_bytes / 3 * 2);
   if (wanted <= first || device >= MAX_DEVICES) return;
   pthread_mutex_lock(&lock);
   const uint64_t present = present_bound(device);

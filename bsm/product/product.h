@@ -4,8 +4,9 @@
 
 #include "bsm/base/product.h"
 
-/* Sets order->sequence, for a square matrix. Blocks for the stream. */
-c_acc_status device_find_order(struct call *call, const struct matrix *matrix, struct order *order);
+/* Sets order->sequence, for a square operand of the product. Blocks for the stream. */
+c_acc_status device_find_order(struct call *call, const struct product *product,
+                               const struct matrix *matrix, struct order *order);
 
 /* Fills outcome->storage, and the report's flops and phases. Each order may be NULL. */
 c_acc_status device_multiply(struct call *call, const struct product *product,

@@ -65,19 +65,26 @@ static int balanced_strips(const struct tiling *tiling, const struct target *tar
   return best;
 }
 
-/* The fragments of a warp and the strips of a tile. They were chosen on an H100, each with the
- * most warps that still leave a thread all the registers that it needs: spills are very slow
- * beside a ring that takes nearly all of L1. */
+static struct tiling layout(int rows, int columns, int strips_m, int strips_n, int groups) {
+  return (struct tiling){.rows = rows,
+                         .columns = columns,
+                         .strips_m = strips_m,
+                         .strips_n = strips_n,
+                         .groups = groups};
+}
+
+/* The fragments of a warp, the strips of a tile, and the groups on a compute unit. They were chosen
+ * on an H100, each with the most warps that still leave a thread all the registers that it needs:
+ * spills are very slow beside a ring that takes nearly all of L1. */
 static struct tiling layout_for(c_smm_type type, struct block_sizes sizes) {
-  static const struct tiling
-      complex = {.rows = 3, .columns = 3, .strips_m = 2, .strips_n = 4, .groups = 1},
-      tiny = {.rows = 2, .columns = 4, .strips_m = 4, .strips_n = 2, .groups = 2},
-      by_24 = {.rows = 3, .columns = 3, .strips_m = 4, .strips_n = 4, .groups = 1},
-      by_32 = {.rows = 4, .columns = 4, .strips_m = 2, .strips_n = 4, .groups = 1},
-      mixed = {.rows = 4, .columns = 4, .strips_m = 3, .strips_n = 4, .groups = 1};
-  if (type_parts(type) == 2) return complex;
-  if (sizes.m->largest <= MMA_FRAGMENT_M && sizes.n->largest <= MMA_FRAGMENT_N) return tiny;
-  return fills_strips(sizes, 4) ? by_32 : fills_strips(sizes, 3) ? by_24 : mixed;
+  const int largest = MAX(sizes.m->largest, sizes.n->largest);
+  if (type_parts(type) == 2)
+    return fills_strips(sizes, 3) ? layout(3, 3, 2, 4, 1) : layout(2, 2, 4, 4, 1);
+  if (largest <= 16) return layout(2, 4, 4, 2, 2);
+  /* With an even number of strips, a block of two pieces lies in one band. */
+  if (fills_strips(sizes, 4)) return layout(4, 4, largest > 32 ? 2 : 3, 4, 1);
+  if (fills_strips(sizes, 3) || largest <= 32) return layout(3, 3, 4, 4, 1);
+  return fills_strips(sizes, 5) ? layout(5, 5, 2, 4, 1) : layout(4, 4, 3, 4, 1);
 }
 
 static struct tiling on_tensor_cores(const struct target *target, c_smm_type type,

@@ -1,7 +1,6 @@
-/* Finds a matrix's order on the device. bsm/kernels/order.cl explains how. */
-#include "bsm/device/launcher.h"
+#include "clusters.h"
+
 #include "common/status.h"
-#include "product.h"
 
 /* A round merges about a fifth of the clusters. These leave clusters of hundreds of rows, which is
  * more than the tiles that run at one time span. */
@@ -66,16 +65,13 @@ static void line_up(int rows, const int32_t *labels, const int32_t *places, int3
   for (int row = 0; row < rows; ++row) sequence[starts[labels[row]] + places[row]] = row;
 }
 
-c_acc_status device_find_order(struct call *call, const struct matrix *matrix,
+c_acc_status order_by_clusters(struct launcher *launcher, const struct matrix *matrix,
                                struct order *order) {
-  const size_t mark = call->holding_count, rows = (size_t)matrix->rows.count;
-  struct launcher launcher;
+  struct call *call = launcher->call;
+  const size_t rows = (size_t)matrix->rows.count;
   int32_t *on_device = NULL;
-  TRY(launcher_begin(call, matrix->type, &launcher));
-  TRY(launcher_prepare(&launcher, KERNEL_BIT(SMOOTH) | KERNEL_BIT(RELABEL) |
-                                      KERNEL_BIT(FIND_NEAREST) | KERNEL_BIT(MERGE)));
   TRY(ALLOCATE(call, on_device, 2 * rows));
-  TRY(find_clusters(&launcher, matrix, on_device, on_device + rows));
+  TRY(find_clusters(launcher, matrix, on_device, on_device + rows));
 
   int32_t *found = malloc(3 * rows * sizeof *found);
   if (!found) return FAIL_NO_HOST_MEMORY();
@@ -84,6 +80,5 @@ c_acc_status device_find_order(struct call *call, const struct matrix *matrix,
   if (status == C_ACC_SUCCESS)
     line_up(matrix->rows.count, found, found + rows, found + 2 * rows, order->sequence);
   free(found);
-  TRY(status);
-  return call_free_since(call, mark, NULL, 0);
+  return status;
 }
