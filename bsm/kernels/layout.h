@@ -4,11 +4,12 @@
 #define BSM_KERNELS_LAYOUT_H
 
 enum {
-  GROUP_THREADS = 256,  /* of the kernels that give an item to a thread, or a block to a team */
-  ROW_THREADS = 128,    /* of those that give a row, a band or a tile to a group */
-  SCAN_ITEMS = 8,       /* that a thread of a scan takes at once */
-  COORDINATES = 32,     /* that place a row when an order is found */
-  NEIGHBOUR_THREADS = 8 /* that share a row when its nearest neighbour is found */
+  GROUP_THREADS = 256,     /* of the kernels that give an item to a thread, or a block to a team */
+  ROW_THREADS = 128,       /* of those that give a row, a band or a tile to a group */
+  MOST_BAND_THREADS = 512, /* that share a band with many blocks */
+  SCAN_ITEMS = 8,          /* that a thread of a scan takes at once */
+  COORDINATES = 32,        /* that place a row when an order is found */
+  NEIGHBOUR_THREADS = 8    /* that share a row when its nearest neighbour is found */
 };
 
 /* The first of each kind of fault in a client's index. */

@@ -22,6 +22,9 @@ typedef struct {
   int to, shift, sign;
 } move;
 
+/* Of a very long row, only evenly spaced neighbours are looked at, so that it holds up no round. */
+C_ACC_FUNCTION int neighbour_stride(int neighbours) { return 1 + neighbours / 4096; }
+
 C_ACC_FUNCTION unsigned hash(unsigned x) {
   x = (x ^ x >> 16) * 0x7feb352du;
   x = (x ^ x >> 15) * 0x846ca68bu;
@@ -49,10 +52,12 @@ C_ACC_KERNEL void bsm_smooth(C_ACC_GLOBAL const c_acc_int64 *row_starts,
   const int row = c_acc_global_index(0) / COORDINATES, axis = c_acc_global_index(0) % COORDINATES;
   if (row >= rows) return;
   const int first = row_starts[row], end = row_starts[row + 1];
+  const int stride = neighbour_stride(end - first);
   float sum = 0;
-  for (int at = first; at < end; ++at)
+  for (int at = first; at < end; at += stride)
     sum += from ? from[columns[at]].x[axis] : random_coordinate(columns[at], axis);
-  to[row].x[axis] = first < end ? sum / (end - first) : random_coordinate(row, axis);
+  to[row].x[axis] =
+      first < end ? sum / DIVIDE_UP(end - first, stride) : random_coordinate(row, axis);
 }
 
 /* Applies the last round's moves to each row or, without `moves`, makes each row a cluster. */
@@ -85,8 +90,10 @@ C_ACC_KERNEL void bsm_find_nearest(C_ACC_GLOBAL const c_acc_int64 *row_starts,
   const int own = labels[row];
   const float own_size = clusters[own].size;
   c_acc_uint64 best = ~(c_acc_uint64)0;
-  for (int at = row_starts[row] + c_acc_global_index(0) % NEIGHBOUR_THREADS;
-       at < row_starts[row + 1]; at += NEIGHBOUR_THREADS) {
+  const int first = row_starts[row], end = row_starts[row + 1],
+            stride = neighbour_stride(end - first);
+  for (int at = first + c_acc_global_index(0) % NEIGHBOUR_THREADS * stride; at < end;
+       at += NEIGHBOUR_THREADS * stride) {
     const int other = labels[columns[at]];
     if (other == own) continue;
     const float size = clusters[other].size;

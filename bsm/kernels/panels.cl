@@ -8,7 +8,7 @@
  *
  * The blocks of row r are items[row_starts[r]] and so on; `items` is NULL if they are in order. */
 #define KEY_WINDOW 65536
-#define KEY_THREADS ROW_THREADS
+#define KEY_THREADS MOST_BAND_THREADS
 #include "key_set.h"
 #include "weights.h"
 
@@ -31,16 +31,17 @@ C_ACC_FUNCTION void end_list(C_ACC_GLOBAL c_acc_int64 *panel_starts, int count,
 }
 
 /* A group takes a band, and its threads are divided among the members. */
-C_ACC_KERNEL void C_ACC_BOUNDS(ROW_THREADS, 1)
-    bsm_panels_of_a(C_ACC_GLOBAL const band *bands, C_ACC_GLOBAL const c_acc_int64 *row_starts,
-                    C_ACC_GLOBAL const int *items, C_ACC_GLOBAL const int *columns,
-                    C_ACC_GLOBAL const magnitude *norms, C_ACC_GLOBAL const c_acc_int64 *starts,
-                    C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
-                    C_ACC_GLOBAL magnitude *largest, C_ACC_GLOBAL magnitude *weights,
-                    C_ACC_GLOBAL unsigned *sources, magnitude alpha, unsigned quads_each,
-                    int members, int key_limit) {
+C_ACC_KERNEL void bsm_panels_of_a(C_ACC_GLOBAL const band *bands,
+                                  C_ACC_GLOBAL const c_acc_int64 *row_starts,
+                                  C_ACC_GLOBAL const int *items, C_ACC_GLOBAL const int *columns,
+                                  C_ACC_GLOBAL const magnitude *norms,
+                                  C_ACC_GLOBAL const c_acc_int64 *starts,
+                                  C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
+                                  C_ACC_GLOBAL magnitude *largest, C_ACC_GLOBAL magnitude *weights,
+                                  C_ACC_GLOBAL unsigned *sources, magnitude alpha,
+                                  unsigned quads_each, int members, int key_limit) {
   C_ACC_SHARED key_memory memory;
-  const int stride = ROW_THREADS / members, m = c_acc_thread_index(0) / stride;
+  const int stride = c_acc_thread_count(0) / members, m = c_acc_thread_index(0) / stride;
   const int row = m < members ? bands[c_acc_group_index(0)].members[m].block : -1;
   const int start = row < 0 ? 0 : row_starts[row], end = row < 0 ? 0 : row_starts[row + 1];
   const int first = start + c_acc_thread_index(0) % stride;

@@ -1,6 +1,6 @@
 /* Plans each tile: which of its blocks are computed, and which products each step has. A group
  * takes a tile, and has a thread for each pair of a row member and a column member. */
-#define KEY_WINDOW 4096
+#define KEY_WINDOW 32768
 #define KEY_THREADS (BAND_MEMBERS * BAND_MEMBERS)
 #include "key_set.h"
 #include "tile_list.h"
@@ -11,7 +11,12 @@ enum { CHUNK = 32 };
 typedef struct {
   member rows[BAND_MEMBERS], columns[BAND_MEMBERS];
   unsigned wanted[BAND_MEMBERS]; /* for each row member, a bit for each column member */
-  magnitude a[CHUNK][BAND_MEMBERS], b[CHUNK][BAND_MEMBERS]; /* the weights */
+  union {
+    key_memory keys; /* while the steps are sorted */
+    struct {
+      magnitude a[CHUNK][BAND_MEMBERS], b[CHUNK][BAND_MEMBERS];
+    } weights;
+  } by_phase;
   int depths[CHUNK];
   int has_infinity;
   unsigned counted[BAND_MEMBERS][BAND_MEMBERS]; /* the steps in which a pair's product counts */
@@ -54,8 +59,8 @@ C_ACC_FUNCTION void load_chunk(C_ACC_LOCAL tile_memory *own, operands from,
     UNROLL
     for (int first = 0; first < BAND_MEMBERS; first += 4) {
       const int m = first + (unsigned)at % 4;
-      if (m < from.rows) own->a[s][m] = a[m];
-      if (m < from.columns) own->b[s][m] = b[m];
+      if (m < from.rows) own->by_phase.weights.a[s][m] = a[m];
+      if (m < from.columns) own->by_phase.weights.b[s][m] = b[m];
     }
     if (at % 4 == 0) own->depths[s] = step.depth;
   }
@@ -76,7 +81,7 @@ C_ACC_FUNCTION void sum_chunk(block_sums *sums, C_ACC_LOCAL tile_memory *own, in
   for (int first = 0; first < count; first += 8) {
     UNROLL
     for (int s = first; s < first + 8; ++s) {
-      const magnitude weight = own->a[s][i] * own->b[s][j];
+      const magnitude weight = own->by_phase.weights.a[s][i] * own->by_phase.weights.b[s][j];
       if (!(s < count && weight >= eps)) continue;
       sums->weight += weight;
       depth += own->depths[s];
@@ -140,7 +145,6 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
                C_ACC_GLOBAL unsigned short *wanted, C_ACC_GLOBAL const int *turns,
                C_ACC_GLOBAL c_acc_int64 *measures, magnitude eps, magnitude hopeless,
                batch_shape batch, int old_blocks) {
-  C_ACC_SHARED key_memory keys;
   C_ACC_SHARED tile_memory own;
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(KEY_THREADS)];
   const int thread = c_acc_thread_index(0), index = c_acc_group_index(0), turn = turns[index];
@@ -155,8 +159,8 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     own.wanted[thread] = 0;
   }
   if (thread == 0) own.has_infinity = 0;
-  sort_steps(&keys, from, unsorted + tile.first_step, steps, tile.steps, a_starts[tile.row_band],
-             a_starts[tile.row_band + 1]);
+  sort_steps(&own.by_phase.keys, from, unsorted + tile.first_step, steps, tile.steps,
+             a_starts[tile.row_band], a_starts[tile.row_band + 1]);
   c_acc_barrier();
 
   const bool has_block = thread < from.rows * from.columns;

@@ -82,7 +82,10 @@ static c_acc_status find_panels(struct job *job, const struct blocks *a, const s
   const struct banding *rows = job->a.banding, *columns = job->b.banding;
   const struct panels *of_a = &job->a.panels, *of_b = &job->b.panels;
   const int depth = b->operand->rows->count;
-  TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(rows->count, ROW_THREADS), ARRAY(rows->bands),
+  const int threads = a->count / rows->count < 4 * MOST_BAND_THREADS
+                          ? ROW_THREADS
+                          : MIN(MOST_BAND_THREADS, launcher->variant.wide_threads);
+  TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(rows->count, threads), ARRAY(rows->bands),
              ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns), ARRAY(a->norms),
              ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys), ARRAY(of_a->largest),
              ARRAY(of_a->weights), ARRAY(of_a->sources),
