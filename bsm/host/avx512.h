@@ -4,9 +4,10 @@
 #ifndef BSM_HOST_AVX512_H
 #define BSM_HOST_AVX512_H
 
-#include "kernel.h"
+#include "sum.h"
 
 #include <immintrin.h>
+#include <stdbool.h>
 
 /* With AVX-512F alone, GCC would move the mask into its register in every step. */
 #define AVX512 __attribute__((target("avx512f,avx512bw,avx512dq")))

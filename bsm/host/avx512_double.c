@@ -1,4 +1,4 @@
-#include "kernel.h"
+#include "sum.h"
 
 #ifdef __x86_64__
 #  include <immintrin.h>

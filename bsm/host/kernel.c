@@ -1,4 +1,4 @@
-/* The choice of a kernel, and those for processors without AVX-512: libxsmm's, and plain loops. */
+/* The kernels for processors without AVX-512 are here too: libxsmm's, and plain loops. */
 #include "kernel.h"
 
 #include "common/host/xsmm.h"
