@@ -14,6 +14,7 @@ struct band_shape {
 
 struct banding {
   struct banding *next;
+  bool is_kept; /* by the matrix; until then it belongs to the call that made it */
   const struct partition *partition;
   struct band_shape shape;
 

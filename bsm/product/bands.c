@@ -129,15 +129,25 @@ static c_acc_status make(struct call *call, const struct partition *partition,
 
 c_acc_status bands_get(struct call *call, struct matrix *matrix, const struct partition *partition,
                        const struct order *order, struct band_shape shape,
-                       const struct banding **banding) {
+                       struct banding **banding) {
   for (*banding = matrix->bandings; *banding; *banding = (*banding)->next)
     if ((*banding)->partition == partition && memcmp(&(*banding)->shape, &shape, sizeof shape) == 0)
       return C_ACC_SUCCESS;
   struct banding *made = NULL;
   TRY(make(call, partition, order, shape, &made));
-  call_keep(call, made->bands);
-  made->next = matrix->bandings;
-  while (!atomic_compare_exchange_weak(&matrix->bandings, &made->next, made)) continue;
   *banding = made;
   return C_ACC_SUCCESS;
+}
+
+void bands_put_back(struct call *call, struct matrix *matrix, struct banding *banding,
+                    bool has_succeeded) {
+  if (!banding || banding->is_kept) return;
+  if (!has_succeeded) {
+    free(banding);
+    return;
+  }
+  call_keep(call, banding->bands);
+  banding->is_kept = true;
+  banding->next = matrix->bandings;
+  while (!atomic_compare_exchange_weak(&matrix->bandings, &banding->next, banding)) continue;
 }

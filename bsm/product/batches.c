@@ -259,6 +259,8 @@ c_acc_status multiply_in_batches(struct call *call, const struct product *produc
   TRY(launcher_begin(call, product->type, &batches.job.launcher));
   batches.job.launcher.variant.tiling = *tiling;
   const c_acc_status status = run(&batches, row_order, column_order);
+  bands_put_back(call, product->a.matrix, batches.job.a.banding, status == C_ACC_SUCCESS);
+  bands_put_back(call, product->b.matrix, batches.job.b.banding, status == C_ACC_SUCCESS);
   free(batches.tile_starts);
   free(batches.lists);
   return status;

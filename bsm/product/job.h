@@ -16,7 +16,7 @@ struct panels {
 
 /* op(A) with the rows of C, or op(B) with its columns. */
 struct side {
-  const struct banding *banding;
+  struct banding *banding;
   const int64_t *row_starts; /* of the operand, after its transposition */
   const void *packed;
   struct panels panels;

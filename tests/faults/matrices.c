@@ -13,6 +13,7 @@ enum { MOST_KERNELS = 64 }; /* that one call uses */
 static struct controls *controls;
 static struct {
   int32_t rows;
+  bool has_faults;
   struct sparse a, c;
   c_bsm_matrix on_a, on_c, created;
   struct product product;
@@ -65,6 +66,12 @@ static void reset_matrices(void) {
   OK(c_acc_device_synchronize(C_ACC_SELECTED));
 }
 
+static void run_without_fault(const struct operation *operation) {
+  OK(operation->call());
+  expect_success(operation);
+  reset_matrices();
+}
+
 enum outcome { SPARED, SURVIVED, FAILED };
 
 /* Without a scope, the plugin fails. */
@@ -112,9 +119,7 @@ static int fail_each(const struct operation *operation, enum heap_scope scope) {
     outcome = strike(operation, scope, at);
     if (outcome != FAILED) continue;
     ++errors;
-    OK(operation->call());
-    expect_success(operation);
-    reset_matrices();
+    run_without_fault(operation);
   }
   print_message("%s: %d faults of the %s gave an error\n", operation->name, errors,
                 scope ? "heap" : "plugin");
@@ -122,7 +127,10 @@ static int fail_each(const struct operation *operation, enum heap_scope scope) {
 }
 
 static void fail_each_in(const struct operation *operation) {
-  assert_true(fail_each(operation, HEAP_NONE) + fail_each(operation, HEAP_OURS) > 0);
+  if (!job.has_faults)
+    run_without_fault(operation);
+  else
+    assert_true(fail_each(operation, HEAP_NONE) + fail_each(operation, HEAP_OURS) > 0);
 }
 
 static void fail_transfers(void) {
@@ -156,7 +164,8 @@ static void fail_product(const char *name, struct product product) {
   fail_each_in(&(struct operation){name, multiply, &result});
 }
 
-static void live(void) {
+static void live(bool has_faults) {
+  job.has_faults = has_faults;
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
   job.a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
   job.c = sparse_band(C_SMM_DOUBLE, sizes, 0, 2);
@@ -182,17 +191,13 @@ static void live(void) {
   sparse_destroy(&job.c);
 }
 
-/* The C library and OpenMP keep some memory from their first use, so a life without faults comes
- * before the blocks of the heap are counted. */
+/* The C library and OpenMP keep some memory from their first use, and the plugin keeps each kernel.
+ * So a life without faults comes before the blocks of the heap are counted. */
 static void live_without_leaks(int32_t rows) {
   job.rows = rows;
-  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
-  SCOPED struct sparse a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
-  OK(c_bsm_init());
-  assert_true(product_is_right(&(struct product){&a, &a, &a, .alpha = 1}, NULL));
-  OK(c_bsm_finalize());
+  live(false);
   const long blocks = heap_live_blocks();
-  live();
+  live(true);
   assert_in_range(heap_live_blocks(), 0, blocks);
 }
 
