@@ -7,6 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+void programs_lock(const struct device *device) {
+  if (device->builds_in_turn) pthread_mutex_lock(&turn);
+}
+
+void programs_unlock(const struct device *device) {
+  if (device->builds_in_turn) pthread_mutex_unlock(&turn);
+}
+
 /* Prints the file and line that the text's #line directives give to its line number `wanted`. */
 static void print_position(FILE *output, const char *text, long wanted) {
   const char *name = "prelude\"";
@@ -39,10 +49,7 @@ static void fail_with_log(c_acc_status status, char *log, const char *text) {
 
 static c_acc_status build(const struct device *device, cl_program program, const char *options,
                           const char *text) {
-  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-  if (device->builds_in_turn) pthread_mutex_lock(&turn);
   const cl_int result = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
-  if (device->builds_in_turn) pthread_mutex_unlock(&turn);
   const c_acc_status status = opencl_status(result, "clBuildProgram");
   size_t bytes = 0;
   if (status != C_ACC_ERROR_COMPILE ||
@@ -89,9 +96,11 @@ static c_acc_status compile(const struct device *device, const char *text, const
 c_acc_status program_compile(int device, const char *text, const char *const *options,
                              void **binary, size_t *bytes) {
   char *rewritten = signatures_add_offsets(text), *joined = join(options);
+  programs_lock(&devices[device]);
   const c_acc_status status = rewritten && joined
                                   ? compile(&devices[device], rewritten, joined, binary, bytes)
                                   : FAIL_NO_HOST_MEMORY();
+  programs_unlock(&devices[device]);
   free(rewritten);
   free(joined);
   return status;
