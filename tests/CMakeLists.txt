@@ -121,8 +121,9 @@ function(add_compiler vendor library)
     ${PROJECT_SOURCE_DIR}/acc/kernel/c_acc_primitives.h conformance/primitives.cl)
   target_include_directories(${vendor}_compiler PUBLIC ${backends}/gpu ${backends}/${vendor})
   target_link_libraries(${vendor}_compiler PUBLIC c_smm_planning c_acc_common test_support ${library})
-  add_executable(compile_for_${vendor} kernels/compile_all.c)
-  target_link_libraries(compile_for_${vendor} PRIVATE ${vendor}_compiler)
+  add_executable(compile_for_${vendor} kernels/compile.c kernels/compile_all.c
+    kernels/compile_matrices.c)
+  target_link_libraries(compile_for_${vendor} PRIVATE ${vendor}_compiler c_bsm_planning)
 endfunction()
 
 if(cuda IN_LIST C_ACC_BACKENDS)

@@ -1,10 +1,9 @@
-/* compile_for_VENDOR ARCHITECTURE...: compiles every kernel family, and the heuristic's plans, with
- * the plugin's own prelude and compiler. That needs no device. */
+/* compile_for_VENDOR ARCHITECTURE...: compiles every kernel family, the heuristic's plans, and the
+ * kernels of libc_bsm, with the plugin's own prelude and compiler. That needs no device. */
 #include "../plans.h"
 #include "../support.h"
 #include "common/kernel_text.h"
-#include "compiler.h"
-#include "gpu.h"
+#include "compile.h"
 #include "smm/blocks/variant.h"
 #include "smm/planning/heuristic.h"
 #include "smm/planning/source.h"
@@ -12,44 +11,7 @@
 
 #include <stdio.h>
 
-extern const char embedded_prelude_h[], embedded_h100_csv[], embedded_c_acc_primitives_h[],
-    embedded_primitives_cl[];
-
-const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), c_acc_error_set};
-
-static c_acc_device_info device_of(const char *architecture) {
-  const bool is_amd = strncmp(architecture, "gfx", 3) == 0;
-  return (c_acc_device_info){.architecture = architecture,
-                             .kind = C_ACC_DEVICE_GPU,
-                             .language = is_amd ? C_ACC_LANGUAGE_HIP : C_ACC_LANGUAGE_CUDA,
-                             .features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE,
-                             .shared_bytes = is_amd ? 64 << 10 : 163 << 10,
-                             .compute_units = 100,
-                             .warp_threads = is_amd ? 64 : 32,
-                             .group_threads = 1024};
-}
-
-static struct target target_for(const char *architecture) {
-  const c_acc_device_info device = device_of(architecture);
-  return target_of(&device);
-}
-
-static c_acc_status compile_text(const char *architecture, const char *body, size_t shared_bytes) {
-  const struct kernel_file headers[] = {{"c_acc_primitives.h", embedded_c_acc_primitives_h}, {0}};
-  char *resolved = NULL, *text = NULL;
-  OK(kernel_text_resolve(body, headers, &resolved));
-  void *binary = NULL;
-  size_t bytes = 0;
-  assert_true(asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n%s", shared_bytes,
-                       embedded_prelude_h, resolved) > 0);
-  const c_acc_status status =
-      compiler_run(architecture, text, (const char *[]){NULL}, &binary, &bytes);
-  if (status == C_ACC_SUCCESS) assert_true(bytes > 0);
-  free(resolved);
-  free(text);
-  free(binary);
-  return status;
-}
+extern const char embedded_h100_csv[], embedded_primitives_cl[];
 
 static c_acc_status compile_plan(const char *architecture, const struct problem *problem,
                                  const struct plan *plan) {
@@ -76,7 +38,7 @@ static void a_warp_multiplies_without_the_headers_of_stacks(void **state) {
            "#define TILE %d\n#define ROWS 3\n#define COLUMNS 3\n"
            "#include \"smm/kernels/warp.h\"\n"
            "C_ACC_KERNEL void multiply(const fragments *step, sums *piece) {\n"
-           "  sums_add_product(piece, step, WARP_M, WARP_N);\n}\n",
+           "  sums_add_product(piece, step, WARP_M, WARP_N, 0);\n}\n",
            target_for(*state).tile);
   OK(kernel_text_resolve(text, smm_kernel_files, &resolved));
   OK(compile_text(*state, resolved, 0));
@@ -190,6 +152,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(an_unknown_architecture_compiles_or_is_named, argv[i]),
     };
     failures += cmocka_run_group_tests_name(argv[i], tests, NULL, NULL);
+    failures += test_matrix_kernels(argv[i]);
   }
   return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }
