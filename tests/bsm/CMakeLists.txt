@@ -1,10 +1,10 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(bsm_support STATIC plain.c sparse.c)
+add_library(bsm_support STATIC fallbacks.c plain.c sparse.c)
 target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 
 add_executable(bsm_suite cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c
-  property.c refusals.c transfers.c views.c
+  paths.c property.c refusals.c transfers.c views.c
   ${PROJECT_SOURCE_DIR}/tune/workloads/block_matrix.c ${PROJECT_SOURCE_DIR}/tune/workloads/liquid.c)
 target_link_libraries(bsm_suite PRIVATE bsm_support c_acc_openmp)
 
@@ -18,6 +18,7 @@ c_acc_add_test(bsm.test ENVIRONMENT TEST_SCALE=0 COMMAND bsm_suite test)
 
 # Emulation is slow, so each architecture gets only what differs: its arithmetic.
 foreach(architecture gfx90a sm_80 sm_90)
-  c_acc_add_test(bsm.${architecture} ENVIRONMENT C_ACC_TEST_ARCHITECTURE=${architecture}
-                 COMMAND bsm_suite test property:products_* edges:a_nan_*)
+  c_acc_add_test(bsm.${architecture}
+    ENVIRONMENT C_ACC_TEST_ARCHITECTURE=${architecture} C_ACC_TEST_COMPUTE_UNITS=3
+    COMMAND bsm_suite test paths property:products_* edges:a_nan_*)
 endforeach()

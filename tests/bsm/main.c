@@ -4,6 +4,7 @@
  *               on the devices that only pose as one.
  * TEST_SEEDS    SEED or FIRST-LAST: the cases of the group `property`, instead of its usual ones.
  * TEST_VERBOSE  if set, that group prints each case before it runs. */
+#include "fallbacks.h"
 #include "suite.h"
 #include "tests/groups.h"
 
@@ -16,7 +17,9 @@ int start_bsm(void **state) {
 int stop_bsm(void **state) {
   OK(c_smm_init());
   OK(c_bsm_finalize());
-  return stop_libraries(state);
+  stop_libraries(state);
+  assert_int_equal(take_fallbacks(), 0);
+  return 0;
 }
 
 enum scale chosen_scale(void) {
@@ -32,10 +35,9 @@ int tested_types(void) { return chosen_scale() == SCALE_SMALL ? 2 : TYPE_COUNT; 
 
 int main(int argc, char **argv) {
   static const struct group groups[] = {
-      {"lifecycle", test_lifecycle}, {"refusals", test_refusals},
-      {"transfers", test_transfers}, {"views", test_views},
-      {"edges", test_edges},         {"property", test_property},
-      {"liquids", test_liquids},     {"concurrency", test_concurrency},
+      {"lifecycle", test_lifecycle}, {"refusals", test_refusals}, {"transfers", test_transfers},
+      {"views", test_views},         {"edges", test_edges},       {"paths", test_paths},
+      {"property", test_property},   {"liquids", test_liquids},   {"concurrency", test_concurrency},
       {"large", test_large},
   };
   return run_suite(argc, argv, groups, COUNT_OF(groups));

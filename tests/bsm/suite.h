@@ -4,8 +4,8 @@
 
 #include "cases.h"
 
-/* Runs the test between c_bsm_init and c_bsm_finalize, and fails it if it leaks memory. Matrices
- * that the test leaves are destroyed. */
+/* Runs the test between c_bsm_init and c_bsm_finalize, and fails it if it leaks memory, or if a
+ * product falls back to a simpler kernel. Matrices that the test leaves are destroyed. */
 #define WITH_BSM(test) cmocka_unit_test_setup_teardown(test, start_bsm, stop_bsm)
 int start_bsm(void **state);
 int stop_bsm(void **state);
@@ -25,6 +25,7 @@ int test_refusals(void);
 int test_transfers(void);
 int test_views(void);
 int test_edges(void);
+int test_paths(void);
 int test_property(void);
 int test_liquids(void);
 int test_concurrency(void);

@@ -63,6 +63,10 @@ target_link_libraries(faults_matrices PRIVATE bsm_support test_heap test_scene)
 c_acc_add_test(faults.matrices.host COMMAND faults_matrices on_the_host)
 c_acc_add_test(faults.matrices.gfx90a COMMAND faults_matrices on_a_gpu)
 
+add_executable(faults_product_devices product_devices.c)
+target_link_libraries(faults_product_devices PRIVATE bsm_support test_scene)
+c_acc_add_test(faults.product_devices COMMAND faults_product_devices)
+
 # Not a test, since it measures: see docs/install.md.
 add_executable(soak soak.c)
 target_link_libraries(soak PRIVATE test_support)

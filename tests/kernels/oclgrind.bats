@@ -4,7 +4,7 @@ load ../support
 
 simulate() {
   needs_program oclgrind
-  C_ACC_BACKEND=opencl C_ACC_CACHE_DIR=none \
+  C_ACC_BACKEND=opencl C_ACC_CACHE_DIR=$PWD/cache \
     succeeds oclgrind --data-races --check-api --log findings "$@"
 }
 
@@ -37,6 +37,6 @@ is_clean() {
 }
 
 @test "matrices and whole products are clean" {
-  SUITE=bsm/bsm_suite TEST_SCALE=0 is_clean 'edges:the_output_*' 'edges:nothing_stale_*' \
-    'transfers:repeated_*' 'refusals:the_first_bad_*'
+  OCLGRIND_COMPUTE_UNITS=3 SUITE=bsm/bsm_suite TEST_SCALE=0 \
+    is_clean paths 'transfers:repeated_*' 'refusals:the_first_bad_*'
 }

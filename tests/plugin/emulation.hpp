@@ -1,6 +1,7 @@
 /* The portable kernel language on the host. A group's threads are coroutines, which take turns at
- * barriers. Shared memory is poisoned for each group. If it poses as a GPU, the plugin has defined
- * EMULATED_WARP_THREADS, and for one of NVIDIA's also C_ACC_EMULATED_MMA, such as 900 for sm_90. */
+ * barriers. Shared memory is poisoned for each group. The plugin has defined the device's features
+ * and EMULATED_WARP_THREADS, and for a GPU of NVIDIA's C_ACC_EMULATED_MMA, such as 900 for sm_90.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,6 @@
 #define C_ACC_SHARED static
 #define C_ACC_SHARED_BUFFER(type, name) type *const name = (type *)emulation::shared
 #define C_ACC_BOUNDS(threads, groups)
-#define C_ACC_HAS_DOUBLE 1
-#define C_ACC_HAS_ATOMIC_DOUBLE 1
 
 /* Every kernel language has these. Declaring them here spares each compilation math.h. */
 extern "C" double sqrt(double), fabs(double), fmax(double, double);
@@ -326,3 +325,8 @@ C_ACC_FUNCTION emulated_double4 __builtin_amdgcn_mfma_f64_16x16x4f64(double a, d
       d[r] += lanes[16 * k + (is_wrong ? 4 * y + r : 4 * r + y)].a[0] * lanes[16 * k + j].b;
   return d;
 }
+
+/* As with a real compiler, a kernel must then not even name the type. */
+#if !C_ACC_HAS_DOUBLE
+#  define double this_device_has_no_fp64
+#endif

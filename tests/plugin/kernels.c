@@ -78,19 +78,23 @@ static c_acc_status run_compiler(const char *text, const char *output) {
   return result == 0 ? C_ACC_SUCCESS : FAIL(C_ACC_ERROR_COMPILE, "%s", message);
 }
 
-/* Tells the prelude which GPU to emulate. */
+/* Tells the prelude which GPU to emulate. That is no part of a binary, since the core's cache does
+ * not tell devices apart by their features. */
 static char *with_hardware(const char *text) {
   char mma[64] = "", *whole = NULL;
   if (posed_capability() >= 80)
     snprintf(mma, sizeof mma, "#define C_ACC_EMULATED_MMA %d\n", 10 * posed_capability());
-  const int length =
-      asprintf(&whole, "#define EMULATED_WARP_THREADS %d\n%s%s", posed_warp_threads(), mma, text);
+  const int length = asprintf(&whole,
+                              "#define EMULATED_WARP_THREADS %d\n#define C_ACC_HAS_DOUBLE %d\n"
+                              "#define C_ACC_HAS_ATOMIC_DOUBLE %d\n%s%s",
+                              posed_warp_threads(), !!(posed_features() & C_ACC_FEATURE_DOUBLE),
+                              !!(posed_features() & C_ACC_FEATURE_ATOMIC_DOUBLE), mma, text);
   return length < 0 ? NULL : whole;
 }
 
 /* Only -DNAME=VALUE is known. */
 static char *with_options(const char *text, const char *const *options) {
-  char *whole = with_hardware(text);
+  char *whole = strdup(text);
   for (; whole && *options; ++options) {
     const char *name = *options + strlen("-D"), *value = strchrnul(name, '=');
     char *longer = NULL;
@@ -109,15 +113,17 @@ static c_acc_status kernel_compile(int device, const char *text, const char *con
   MAY_FAIL();
   ++controls.compilations;
   if (getenv("C_ACC_TEST_DIE_IN_COMPILER")) raise(SIGKILL);
-  char *whole = with_options(text, options);
-  if (!whole) return FAIL_NO_HOST_MEMORY();
-  const c_acc_status status = find_library(whole, NULL) ? C_ACC_SUCCESS : run_compiler(whole, NULL);
+  char *made = with_options(text, options), *whole = made ? with_hardware(made) : NULL;
+  const c_acc_status status = !whole                      ? FAIL_NO_HOST_MEMORY()
+                              : find_library(whole, NULL) ? C_ACC_SUCCESS
+                                                          : run_compiler(whole, NULL);
+  free(whole);
   if (status != C_ACC_SUCCESS) {
-    free(whole);
+    free(made);
     return status;
   }
-  *binary = whole;
-  *bytes = strlen(whole) + 1;
+  *binary = made;
+  *bytes = strlen(made) + 1;
   return C_ACC_SUCCESS;
 }
 
@@ -144,8 +150,13 @@ static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, c
                                 size_t bytes, void **result) {
   (void)device, (void)bytes;
   MAY_FAIL();
-  void *library = find_library(binary, source->entry);
-  if (!library) TRY(build_library(binary, source->entry, &library));
+  char *whole = with_hardware(binary);
+  if (!whole) return FAIL_NO_HOST_MEMORY();
+  void *library = find_library(whole, source->entry);
+  const c_acc_status status =
+      library ? C_ACC_SUCCESS : build_library(whole, source->entry, &library);
+  free(whole);
+  TRY(status);
   struct kernel *kernel = calloc(1, sizeof *kernel);
   if (!kernel) return FAIL_NO_HOST_MEMORY();
   int (*parameters)(size_t *) = NULL;

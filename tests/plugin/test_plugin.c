@@ -53,6 +53,11 @@ int posed_warp_threads(void) {
   return posed_capability() ? 32 : getenv("C_ACC_TEST_ARCHITECTURE") ? 64 : 1;
 }
 
+uint64_t posed_features(void) {
+  enum { ALL = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE | C_ACC_FEATURE_POINTERS };
+  return (uint64_t)number_from("C_ACC_TEST_FEATURES", ALL);
+}
+
 static c_acc_status device_query(int device, c_acc_device_info *info) {
   (void)device;
   MAY_FAIL();
@@ -62,12 +67,10 @@ static c_acc_status device_query(int device, c_acc_device_info *info) {
   info->compiler = "the host's C++ compiler";
   info->kind = C_ACC_DEVICE_OTHER;
   info->language = architecture ? C_ACC_LANGUAGE_HIP : C_ACC_LANGUAGE_HOST;
-  info->features = (uint64_t)number_from("C_ACC_TEST_FEATURES", C_ACC_FEATURE_DOUBLE |
-                                                                    C_ACC_FEATURE_ATOMIC_DOUBLE |
-                                                                    C_ACC_FEATURE_POINTERS);
+  info->features = posed_features();
   info->memory_bytes = device_bytes();
   info->shared_bytes = strcmp(info->architecture, "sm_90") == 0 ? 227 << 10 : 64 << 10;
-  info->compute_units = 1;
+  info->compute_units = (int)number_from("C_ACC_TEST_COMPUTE_UNITS", 1);
   info->warp_threads = posed_warp_threads();
   info->group_threads = 1024;
   return C_ACC_SUCCESS;
