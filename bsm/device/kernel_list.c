@@ -29,6 +29,7 @@ static const struct {
                            [KERNEL_MERGE] = {"order.cl", "bsm_merge", 0},
                            [KERNEL_COUNT_QUADS] = {"pack.cl", "bsm_count_quads", BY_TYPE},
                            [KERNEL_PACK] = {"pack.cl", "bsm_pack", BY_TYPE},
+                           [KERNEL_FIND_SLABS] = {"panels.cl", "bsm_find_slabs", 0},
                            [KERNEL_PANELS_OF_A] = {"panels.cl", "bsm_panels_of_a", 0},
                            [KERNEL_PANELS_OF_B] = {"panels.cl", "bsm_panels_of_b", 0},
                            [KERNEL_COUNT_TILES] = {"tiles.cl", "bsm_count_tiles", BY_WIDE_THREADS},

@@ -36,7 +36,7 @@ C_ACC_FUNCTION pairing own_pairing(C_ACC_GLOBAL const band *row_bands,
   const int i = c_acc_thread_index(0) / batch.column_members;
   const int j = c_acc_thread_index(0) % batch.column_members;
   const pairing own = {
-      row_bands[tile.row_band].members[i % BAND_MEMBERS], column_bands[tile.column_band].members[j],
+      row_bands[tile.row_band / batch.slabs].members[i % BAND_MEMBERS], column_bands[tile.column_band].members[j],
       i < batch.row_members &&
           (wanted[(c_acc_int64)c_acc_group_index(0) * batch.row_members + i] >> j & 1)};
   return own;
@@ -49,7 +49,7 @@ bsm_list_blocks(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *col
                 C_ACC_GLOBAL const int *turns, C_ACC_GLOBAL const c_acc_int64 *measures,
                 C_ACC_GLOBAL c_tile *live_tiles, C_ACC_GLOBAL c_acc_int64 *destinations,
                 C_ACC_GLOBAL int *rows, C_ACC_GLOBAL int *columns,
-                C_ACC_GLOBAL c_acc_int64 *offsets, C_ACC_GLOBAL int *next_item, batch_shape batch) {
+                C_ACC_GLOBAL c_acc_int64 *offsets, C_ACC_GLOBAL int *next_tile, batch_shape batch) {
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(BAND_MEMBERS * BAND_MEMBERS)];
   const int thread = c_acc_thread_index(0), turn = turns[c_acc_group_index(0)];
   const c_tile tile = tiles[c_acc_group_index(0)];
@@ -63,8 +63,10 @@ bsm_list_blocks(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *col
   if (live == measures[measure_at(batch, TILE_IS_LIVE, turn + 1)]) return;
   const c_acc_int64 block = measures[measure_at(batch, TILE_BLOCKS, turn)] + (before & 1023);
   const c_acc_int64 offset = measures[measure_at(batch, TILE_ELEMENTS, turn)] + (before >> 10);
-  if (thread == 0) live_tiles[live] = tile;
-  if (thread == 0 && live == 0) *next_item = 0;
+  const c_tile computed = {tile.row_band / batch.slabs, tile.column_band, tile.first_step,
+                           tile.steps};
+  if (thread == 0) live_tiles[live] = computed;
+  if (thread == 0 && live == 0) *next_tile = 0;
   if (thread < DESTINATION_PITCH(batch))
     destinations[live * DESTINATION_PITCH(batch) + thread] =
         is_first ? offset | block << OFFSET_BITS : -1;
@@ -91,7 +93,8 @@ bsm_link_pieces(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *col
   const int row = row_piece_places[row_piece_starts[own.row.block]];
   const int column = column_piece_places[column_piece_starts[own.column.block]];
   const tile_list list = {tiles, tile_starts, batch};
-  const int first = find_tile(list, row / BAND_MEMBERS, column / BAND_MEMBERS);
+  const int slab = tiles[index].row_band % batch.slabs;
+  const int first = find_tile(list, row / BAND_MEMBERS * batch.slabs + slab, column / BAND_MEMBERS);
   const c_acc_int64 from = measures[measure_at(batch, TILE_IS_LIVE, turns[first])];
   const c_acc_int64 to = measures[measure_at(batch, TILE_IS_LIVE, turns[index])];
   destinations[to * DESTINATION_PITCH(batch) + c_acc_thread_index(0)] =

@@ -1,4 +1,4 @@
-/* The portable arithmetic: a group takes one part of a tile, and each of its warps loads its
+/* The portable arithmetic: a group takes a tile, and each of its warps loads its
  * fragments straight from the packed operands. Warps share operands only through the caches.
  * strip.h says what the host defines. */
 #define OPERAND C_ACC_GLOBAL
@@ -43,20 +43,19 @@ C_ACC_FUNCTION fragment_places places_of(side a, side b, unsigned mask, int dept
   return at;
 }
 
-/* It takes the arguments of bsm_staged, and needs neither `next_item` nor `items`. */
+/* It takes the arguments of bsm_staged, and needs neither `next_tile` nor `tile_count`. */
 C_ACC_KERNEL void C_ACC_BOUNDS(WARPS *LANES, 1)
     bsm_direct(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
                C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_int64 *destinations,
                C_ACC_GLOBAL const tile_step *steps, C_ACC_GLOBAL const unsigned *masks,
                C_ACC_GLOBAL const unsigned *a_sources, C_ACC_GLOBAL const unsigned *b_sources,
                C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
-               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_item,
-               element alpha, magnitude least_squares, batch_shape batch, c_acc_int64 part_elements,
-               int parts, int items) {
+               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_tile,
+               element alpha, magnitude least_squares, batch_shape batch, int tile_count) {
   const int lane = c_acc_thread_index(0) % LANES;
-  const int index = c_acc_group_index(0) / parts, part = c_acc_group_index(0) % parts;
+  const int index = c_acc_group_index(0);
   const strips own = strips_of(c_acc_thread_index(0) / LANES);
-  const c_tile tile = part_of(tiles[index], part, parts);
+  const c_tile tile = tiles[index];
   C_ACC_GLOBAL const band *const rows = &row_bands[tile.row_band];
   C_ACC_GLOBAL const band *const columns = &column_bands[tile.column_band];
 
@@ -75,7 +74,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WARPS *LANES, 1)
                       depth_quads(step.depth, k), mask, lane);
     }
   }
-  const result to = {c + part * part_elements, c_rows, alpha, least_squares, batch.column_members};
+  const result to = {c, c_rows, alpha, least_squares, batch.column_members};
   const tile_targets targets = {rows->slots + own.row, columns->slots + own.column,
                                 destinations + (c_acc_int64)index * DESTINATION_PITCH(batch)};
   store_sums(&piece, to, targets, lane);

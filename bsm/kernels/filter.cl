@@ -20,8 +20,8 @@ C_ACC_FUNCTION magnitude own_squares(team mine, C_ACC_GLOBAL const element *valu
   return squares;
 }
 
-/* Adds to each block its further `parts`, which lie `part_elements` apart, and beta times its old
- * values, if `old_values` is given. Marks the old blocks that have a computed one. */
+/* Adds beta times its old values to each block, if `old_values` is given. Marks the old blocks that
+ * have a computed one. */
 C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
     bsm_filter_new(C_ACC_GLOBAL int *rows, C_ACC_GLOBAL const int *columns,
                    C_ACC_GLOBAL const c_acc_int64 *offsets, C_ACC_GLOBAL element *values,
@@ -29,8 +29,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
                    C_ACC_GLOBAL const c_acc_int64 *old_row_starts,
                    C_ACC_GLOBAL const int *old_columns, C_ACC_GLOBAL const c_acc_int64 *old_offsets,
                    C_ACC_GLOBAL const element *old_values, C_ACC_GLOBAL int *old_rows, element beta,
-                   magnitude eps, c_acc_int64 part_elements, int parts, int count,
-                   int team_threads) {
+                   magnitude eps, int count, int team_threads) {
   C_ACC_SHARED magnitude scratch[GROUP_THREADS];
   const team mine = team_of(team_threads);
   const bool has_block = mine.block < count;
@@ -41,12 +40,8 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
   if (has_block) values += offsets[mine.block];
   if (adds_old) old_values += old_offsets[old];
 
-  for (int at = mine.thread; at < length && (parts > 1 || adds_old); at += mine.threads) {
-    element sum = values[at];
-    for (int part = 1; part < parts; ++part)
-      sum = element_plus(sum, values[part * part_elements + at]);
-    values[at] = adds_old ? element_plus(sum, element_times(beta, old_values[at])) : sum;
-  }
+  for (int at = mine.thread; at < length && adds_old; at += mine.threads)
+    values[at] = element_plus(values[at], element_times(beta, old_values[at]));
   const magnitude squares =
       team_sum(mine, own_squares(mine, values, eps > 0 ? length : 0), scratch);
   if (!has_block || mine.thread > 0) return;

@@ -4,12 +4,11 @@
 #define BSM_KERNELS_LAYOUT_H
 
 enum {
-  GROUP_THREADS = 256,     /* of the kernels that give an item to a thread, or a block to a team */
-  ROW_THREADS = 128,       /* of those that give a row, a band or a tile to a group */
-  MOST_BAND_THREADS = 512, /* that share a band with many blocks */
-  SCAN_ITEMS = 8,          /* that a thread of a scan takes at once */
-  COORDINATES = 32,        /* that place a row when an order is found */
-  NEIGHBOUR_THREADS = 8    /* that share a row when its nearest neighbour is found */
+  GROUP_THREADS = 256,  /* of the kernels that give an item to a thread, or a block to a team */
+  ROW_THREADS = 128,    /* of those that give a row, a band or a tile to a group */
+  SCAN_ITEMS = 8,       /* that a thread of a scan takes at once */
+  COORDINATES = 32,     /* that place a row when an order is found */
+  NEIGHBOUR_THREADS = 8 /* that share a row when its nearest neighbour is found */
 };
 
 /* The first of each kind of fault in a client's index. */
@@ -79,11 +78,15 @@ enum tile_measure {
 /* How C's old blocks bear on which blocks are computed. */
 enum old_blocks { OLD_IGNORED, OLD_ADDED, OLD_KEPT };
 
-/* The bands from `first_band` to `end_band`, whose tiles are planned and computed together. */
+/* The bands from `first_band` to `end_band`, whose tiles are planned and computed together.
+ *
+ * A long k can be cut into slabs. Each band of rows is then planned once for each slab, under the
+ * number band * slabs + slab, and each of those gives its own share of the band's blocks. */
 typedef struct {
   int first_band, end_band;
   int tiles;
   int row_members, column_members; /* the most that a band has */
+  int slabs;
 } batch_shape;
 
 /* A destination is -1, or tells a block of a batch: its offset in the low bits, and its number

@@ -8,7 +8,7 @@
  *
  * The blocks of row r are items[row_starts[r]] and so on; `items` is NULL if they are in order. */
 #define KEY_WINDOW 65536
-#define KEY_THREADS MOST_BAND_THREADS
+#define KEY_THREADS ROW_THREADS
 #include "key_set.h"
 #include "weights.h"
 
@@ -30,20 +30,32 @@ C_ACC_FUNCTION void end_list(C_ACC_GLOBAL c_acc_int64 *panel_starts, int count,
   }
 }
 
-/* A group takes a band, and its threads are divided among the members. */
-C_ACC_KERNEL void bsm_panels_of_a(C_ACC_GLOBAL const band *bands,
-                                  C_ACC_GLOBAL const c_acc_int64 *row_starts,
-                                  C_ACC_GLOBAL const int *items, C_ACC_GLOBAL const int *columns,
-                                  C_ACC_GLOBAL const magnitude *norms,
-                                  C_ACC_GLOBAL const c_acc_int64 *starts,
-                                  C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
-                                  C_ACC_GLOBAL magnitude *largest, C_ACC_GLOBAL magnitude *weights,
-                                  C_ACC_GLOBAL unsigned *sources, magnitude alpha,
-                                  unsigned quads_each, int members, int key_limit) {
+/* Gives each block of A the key row * slabs + slab. The slabs have equal shares of B's blocks. */
+C_ACC_KERNEL void bsm_find_slabs(C_ACC_GLOBAL const int *rows, C_ACC_GLOBAL const int *columns,
+                                 C_ACC_GLOBAL const c_acc_int64 *b_row_starts,
+                                 C_ACC_GLOBAL int *keys, int count, int b_blocks, int slabs) {
+  const c_acc_int64 block = c_acc_global_index(0);
+  if (block >= count) return;
+  keys[block] =
+      rows[block] * slabs + MIN(slabs - 1, b_row_starts[columns[block]] * slabs / b_blocks);
+}
+
+/* A group takes one slab of a band, and its threads are divided among the members. Here
+ * `row_starts` has a start for each slab of each row. */
+C_ACC_KERNEL void C_ACC_BOUNDS(ROW_THREADS, 1)
+    bsm_panels_of_a(C_ACC_GLOBAL const band *bands, C_ACC_GLOBAL const c_acc_int64 *row_starts,
+                    C_ACC_GLOBAL const int *items, C_ACC_GLOBAL const int *columns,
+                    C_ACC_GLOBAL const magnitude *norms, C_ACC_GLOBAL const c_acc_int64 *starts,
+                    C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
+                    C_ACC_GLOBAL magnitude *largest, C_ACC_GLOBAL magnitude *weights,
+                    C_ACC_GLOBAL unsigned *sources, magnitude alpha, unsigned quads_each,
+                    int members, int key_limit, int slabs) {
   C_ACC_SHARED key_memory memory;
-  const int stride = c_acc_thread_count(0) / members, m = c_acc_thread_index(0) / stride;
-  const int row = m < members ? bands[c_acc_group_index(0)].members[m].block : -1;
-  const int start = row < 0 ? 0 : row_starts[row], end = row < 0 ? 0 : row_starts[row + 1];
+  const int stride = ROW_THREADS / members, m = c_acc_thread_index(0) / stride;
+  const int row = m < members ? bands[c_acc_group_index(0) / slabs].members[m].block : -1;
+  const int list = row * slabs + c_acc_group_index(0) % slabs;
+  const int start = row < 0 ? 0 : row_starts[list], end = row < 0 ? 0 : row_starts[list + 1];
+  const int length = row < 0 ? 0 : row_starts[(row + 1) * slabs] - row_starts[row * slabs];
   const int first = start + c_acc_thread_index(0) % stride;
   key_set set = key_set_of(&memory, 0, key_limit);
   do {
@@ -55,7 +67,7 @@ C_ACC_KERNEL void bsm_panels_of_a(C_ACC_GLOBAL const band *bands,
       if (!key_set_covers(&set, key)) continue;
       const c_acc_int64 panel = panel_starts[c_acc_group_index(0)] + key_set_rank(&set, key);
       keys[panel] = key;
-      weights[panel * members + m] = weight_in_a(norms[block], alpha, end - start);
+      weights[panel * members + m] = weight_in_a(norms[block], alpha, length);
       sources[panel * members + m] = packed_start(starts, quads_each, block);
     }
   } while (key_set_has_more(&set));

@@ -17,7 +17,7 @@ typedef struct {
 
 /* It ends at RING_START(STAGES), where the stages' data begins. */
 typedef struct {
-  int items[32]; /* by which one producer tells the others their next tile */
+  int drawn[32]; /* by which one producer tells the others their next tile */
   mbarrier is_full[STAGES], is_free[STAGES];
   stage_header headers[STAGES];
 } ring_memory;

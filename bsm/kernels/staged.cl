@@ -17,7 +17,7 @@ enum { COMMAND_QUADS_SHIFT = 25, COMMAND_STORE = 1 << 29, COMMAND_STOP = 1 << 30
 enum { PLACE_QUADS_SHIFT = 24 };
 
 /* The last stage of a tile brings what store_sums needs. Its header has the stage's start as the
- * first row place, and the tile's part as the first column place. */
+ * first row place. */
 typedef struct {
   slot rows[BAND_SLOTS], columns[BAND_SLOTS];
   c_acc_int64 destinations[BAND_MEMBERS * BAND_MEMBERS];
@@ -103,15 +103,13 @@ C_ACC_FUNCTION void produce_steps(ring_writer *writer, const lane_duties *duties
 
 C_ACC_FUNCTION void produce_store(ring_writer *writer, C_ACC_GLOBAL const band *rows,
                                   C_ACC_GLOBAL const band *columns,
-                                  C_ACC_GLOBAL const c_acc_int64 *destinations, int count,
-                                  int part) {
+                                  C_ACC_GLOBAL const c_acc_int64 *destinations, int count) {
   const int lane = writer->lane, slot_bytes = sizeof rows->slots;
   const int bytes = count * sizeof *destinations;
   if (!ring_append(writer, 2 * slot_bytes + bytes)) return;
   C_ACC_LOCAL stage_header *const header = ring_await_room(writer);
   header->commands[lane] = COMMAND_STORE;
   header->row_places[lane] = writer->start;
-  header->column_places[lane] = part;
   C_ACC_GLOBAL const void *const slots = lane == 0 ? rows->slots : columns->slots;
   ring_publish(writer, lane * slot_bytes,
                lane < 2 ? slots : (C_ACC_GLOBAL const void *)destinations,
@@ -120,10 +118,10 @@ C_ACC_FUNCTION void produce_store(ring_writer *writer, C_ACC_GLOBAL const band *
                            : 0);
 }
 
-/* The groups start with the first items, and *next_item counts those that were drawn since. */
-C_ACC_FUNCTION int draw_item(const ring_writer *writer, C_ACC_GLOBAL int *next_item, int round) {
-  C_ACC_LOCAL int *const drawn = &writer->memory->items[round % 2];
-  if (writer->producer == 0 && writer->lane == 0) *drawn = c_acc_atomic_add_int(next_item, 1);
+/* The groups start with the first tiles, and *next_tile counts those that were drawn since. */
+C_ACC_FUNCTION int draw_tile(const ring_writer *writer, C_ACC_GLOBAL int *next_tile, int round) {
+  C_ACC_LOCAL int *const drawn = &writer->memory->drawn[round % 2];
+  if (writer->producer == 0 && writer->lane == 0) *drawn = c_acc_atomic_add_int(next_tile, 1);
   partial_barrier(PRODUCERS * LANES);
   return c_acc_group_count(0) + *drawn;
 }
@@ -152,8 +150,7 @@ C_ACC_FUNCTION unsigned consume_steps(sums *piece, C_ACC_LOCAL ring_memory *memo
   }
 }
 
-C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, c_acc_int64 part_elements,
-                            int warp, int lane) {
+C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, int warp, int lane) {
   const strips own = strips_of(warp);
   for (unsigned stage = 0;; ring_release(memory, stage++, lane)) {
     sums piece;
@@ -164,22 +161,18 @@ C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, c_acc_int
         (C_ACC_LOCAL const store_stage *)(ring_data(memory) + header->row_places[0]);
     const tile_targets targets = {store->rows + own.row, store->columns + own.column,
                                   store->destinations};
-    result part = c;
-    part.values += header->column_places[0] * part_elements;
-    store_sums(&piece, part, targets, lane);
+    store_sums(&piece, c, targets, lane);
   }
 }
 
-/* An item is one of the `parts` of a tile. Each part stores its sums in a copy of C of its own. */
 C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
     bsm_staged(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
                C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_int64 *destinations,
                C_ACC_GLOBAL const tile_step *steps, C_ACC_GLOBAL const unsigned *masks,
                C_ACC_GLOBAL const unsigned *a_sources, C_ACC_GLOBAL const unsigned *b_sources,
                C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
-               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_item,
-               element alpha, magnitude least_squares, batch_shape batch, c_acc_int64 part_elements,
-               int parts, int items) {
+               C_ACC_GLOBAL element *c, C_ACC_GLOBAL int *c_rows, C_ACC_GLOBAL int *next_tile,
+               element alpha, magnitude least_squares, batch_shape batch, int tile_count) {
 #if STATIC_SHARED_BYTES
   C_ACC_SHARED c_acc_uint64 shared[STATIC_SHARED_BYTES / 8] __attribute__((aligned(128)));
 #else
@@ -192,7 +185,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
   ring_setup(memory, WARPS);
   if (warp < WARPS) {
     const result to = {c, c_rows, alpha, least_squares, batch.column_members};
-    consume(memory, to, part_elements, warp, lane);
+    consume(memory, to, warp, lane);
     return;
   }
 
@@ -204,10 +197,9 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
   duties.packed = is_row ? a : b;
   duties.members = is_row ? batch.row_members : batch.column_members;
   duties.consumer_column = consumer.column;
-  for (int item = c_acc_group_index(0), round = 0; item < items;
-       item = draw_item(&writer, next_item, round++)) {
-    const int index = item / parts, part = item % parts;
-    const c_tile tile = part_of(tiles[index], part, parts);
+  for (int index = c_acc_group_index(0), round = 0; index < tile_count;
+       index = draw_tile(&writer, next_tile, round++)) {
+    const c_tile tile = tiles[index];
     C_ACC_GLOBAL const band *const rows = &row_bands[tile.row_band];
     C_ACC_GLOBAL const band *const columns = &column_bands[tile.column_band];
     duties.own = (is_row ? rows : columns)->members[lane % BAND_MEMBERS];
@@ -225,7 +217,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
                   batch.row_members);
     produce_store(&writer, rows, columns,
                   destinations + (c_acc_int64)index * DESTINATION_PITCH(batch),
-                  DESTINATION_PITCH(batch), part);
+                  DESTINATION_PITCH(batch));
   }
   if (!ring_append(&writer, 0)) return;
   ring_await_room(&writer)->commands[lane] = COMMAND_STOP;

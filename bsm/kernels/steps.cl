@@ -154,7 +154,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
   steps += tile.first_step;
   masks += (c_acc_int64)tile.first_step * from.rows;
   if (thread < BAND_MEMBERS) {
-    own.rows[thread] = row_bands[tile.row_band].members[thread];
+    own.rows[thread] = row_bands[tile.row_band / batch.slabs].members[thread];
     own.columns[thread] = column_bands[tile.column_band].members[thread];
     own.wanted[thread] = 0;
   }
@@ -166,7 +166,8 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
   const bool has_block = thread < from.rows * from.columns;
   const int i = has_block ? thread / from.columns : 0, j = thread % from.columns;
   const member row = own.rows[i], column = own.columns[j];
-  const int length = row.block < 0 ? 0 : a_row_starts[row.block + 1] - a_row_starts[row.block];
+  const int length =
+      row.block < 0 || hopeless == 0 ? 0 : a_row_starts[row.block + 1] - a_row_starts[row.block];
   block_sums sums = {0, 0, false};
   int first = 0;
   do {

@@ -36,14 +36,6 @@ C_ACC_FUNCTION strips strips_of(int warp) {
   return own;
 }
 
-/* The steps of a tile that one of its `parts` takes. */
-C_ACC_FUNCTION c_tile part_of(c_tile tile, int part, int parts) {
-  const int before = (c_acc_int64)tile.steps * part / parts;
-  tile.first_step += before;
-  tile.steps = (c_acc_int64)tile.steps * (part + 1) / parts - before;
-  return tile;
-}
-
 /* The quads along k of the piece that starts at `k` of a block with that depth. */
 C_ACC_FUNCTION int depth_quads(int depth, int k) {
   return DEPTH_QUADS ? DEPTH_QUADS : QUADS_OF(MIN(PIECE_EDGE, depth - k));

@@ -11,12 +11,13 @@ struct batch {
   int64_t *destinations;
   int32_t *rows, *columns;
   int64_t *offsets;
-  int32_t *next_item; /* the staged kernel's counter */
-  void *values;       /* once for each part */
+  int32_t *next_tile; /* the staged kernel's counter */
+  void *values;
+  int64_t blocks, elements;
 };
 
 static int64_t value_bytes(const struct job *job, const struct plan *plan) {
-  return plan->totals[TILE_ELEMENTS] * job->parts * type_bytes(job->product->type);
+  return plan->totals[TILE_ELEMENTS] * type_bytes(job->product->type);
 }
 
 int64_t batch_bytes(const struct job *job, const struct plan *plan) {
@@ -29,18 +30,18 @@ static c_acc_status list_blocks(struct job *job, struct batch *batch) {
   struct call *call = launcher->call;
   const struct plan *plan = batch->plan;
   const struct banding *rows = job->a.banding, *columns = job->b.banding;
-  const int64_t live = plan->totals[TILE_IS_LIVE], blocks = plan->totals[TILE_BLOCKS];
+  const int64_t live = plan->totals[TILE_IS_LIVE], blocks = batch->blocks;
   TRY(ALLOCATE(call, batch->live_tiles, live));
   TRY(ALLOCATE(call, batch->destinations, live * DESTINATION_PITCH(plan->shape)));
   TRY(ALLOCATE(call, batch->rows, blocks));
   TRY(ALLOCATE(call, batch->columns, blocks));
   TRY(ALLOCATE(call, batch->offsets, blocks));
-  TRY(ALLOCATE(call, batch->next_item, 1));
+  TRY(ALLOCATE(call, batch->next_tile, 1));
   TRY(LAUNCH(launcher, KERNEL_LIST_BLOCKS, plan_grid(plan), ARRAY(rows->bands),
              ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
              ARRAY(plan->measures), ARRAY(batch->live_tiles), ARRAY(batch->destinations),
              ARRAY(batch->rows), ARRAY(batch->columns), ARRAY(batch->offsets),
-             ARRAY(batch->next_item), VALUE(plan->shape)));
+             ARRAY(batch->next_tile), VALUE(plan->shape)));
   if (!rows->has_cut_blocks && !columns->has_cut_blocks) return C_ACC_SUCCESS;
   return LAUNCH(launcher, KERNEL_LINK_PIECES, plan_grid(plan), ARRAY(rows->bands),
                 ARRAY(columns->bands), ARRAY(plan->tiles), ARRAY(plan->wanted), ARRAY(plan->turns),
@@ -54,7 +55,7 @@ static c_acc_status list_blocks(struct job *job, struct batch *batch) {
 static double least_squares(const struct job *job) {
   const struct product *product = job->product;
   const double least = product->eps / scalar_magnitude(product->type, &product->alpha);
-  const bool has_whole_blocks = job->launcher.variant.tiling.has_whole_strips && job->parts == 1 &&
+  const bool has_whole_blocks = job->launcher.variant.tiling.has_whole_strips && job->slabs == 1 &&
                                 !job->a.banding->has_cut_blocks && !job->b.banding->has_cut_blocks;
   return product_drops(product) && has_whole_blocks && !job->old_rows && least > 1e-130 &&
                  least < 1e150
@@ -71,51 +72,66 @@ static c_acc_status multiply(struct job *job, struct batch *batch) {
     tiling->has_finite_operands = false;
     launcher->kernels[tiling_kernel(tiling)] = NULL;
   }
-  const int64_t items = plan->totals[TILE_IS_LIVE] * job->parts;
+  const int64_t tiles = plan->totals[TILE_IS_LIVE];
   const int64_t groups =
-      tiling->producers ? MIN(items, call->info.compute_units * tiling->groups) : items;
+      tiling->producers ? MIN(tiles, call->info.compute_units * tiling->groups) : tiles;
   TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, (size_t)value_bytes(job, plan), &batch->values));
   return LAUNCH(launcher, tiling_kernel(tiling), group_each(groups, tiling_threads(tiling)),
                 ARRAY(job->a.banding->bands), ARRAY(job->b.banding->bands),
                 ARRAY(batch->live_tiles), ARRAY(batch->destinations), ARRAY(plan->steps),
                 ARRAY(plan->masks), ARRAY(job->a.panels.sources), ARRAY(job->b.panels.sources),
                 ARRAY(job->a.packed), ARRAY(job->b.packed), ARRAY(batch->values),
-                ARRAY(batch->rows), ARRAY(batch->next_item), ELEMENT(launcher, job->product->alpha),
-                MAGNITUDE(launcher, least_squares(job)), VALUE(plan->shape),
-                VALUE(plan->totals[TILE_ELEMENTS]), INT(job->parts), INT(items));
+                ARRAY(batch->rows), ARRAY(batch->next_tile), ELEMENT(launcher, job->product->alpha),
+                MAGNITUDE(launcher, least_squares(job)), VALUE(plan->shape), INT(tiles));
 }
 
 static c_acc_status filter_new_blocks(struct job *job, const struct batch *batch) {
   struct launcher *launcher = &job->launcher;
   const struct product *product = job->product;
   const struct matrix *c = product->c;
-  const int64_t *totals = batch->plan->totals;
   const bool drops = product_drops(product) && least_squares(job) == 0;
-  if (!drops && !job->old_rows && job->parts == 1) return C_ACC_SUCCESS;
+  if (!drops && !job->old_rows) return C_ACC_SUCCESS;
   const int threads = team_threads(&c->rows, &c->columns, 1);
-  return LAUNCH(
-      launcher, KERNEL_FILTER_NEW, team_each(totals[TILE_BLOCKS], threads), ARRAY(batch->rows),
-      ARRAY(batch->columns), ARRAY(batch->offsets), ARRAY(batch->values),
-      ARRAY(c->rows.sizes_on_device), ARRAY(c->columns.sizes_on_device),
-      ARRAY(c->storage.row_starts), ARRAY(c->storage.columns), ARRAY(c->storage.offsets),
-      ARRAY(product_adds(product) ? c->storage.values : NULL), ARRAY(job->old_rows),
-      ELEMENT(launcher, product->beta), MAGNITUDE(launcher, drops ? product->eps : 0),
-      VALUE(totals[TILE_ELEMENTS]), INT(job->parts), INT(totals[TILE_BLOCKS]), INT(threads));
+  return LAUNCH(launcher, KERNEL_FILTER_NEW, team_each(batch->blocks, threads), ARRAY(batch->rows),
+                ARRAY(batch->columns), ARRAY(batch->offsets), ARRAY(batch->values),
+                ARRAY(c->rows.sizes_on_device), ARRAY(c->columns.sizes_on_device),
+                ARRAY(c->storage.row_starts), ARRAY(c->storage.columns), ARRAY(c->storage.offsets),
+                ARRAY(product_adds(product) ? c->storage.values : NULL), ARRAY(job->old_rows),
+                ELEMENT(launcher, product->beta), MAGNITUDE(launcher, drops ? product->eps : 0),
+                INT(batch->blocks), INT(threads));
+}
+
+static struct block_list list_of(const struct batch *batch) {
+  return (struct block_list){
+      batch->blocks, batch->rows, batch->columns, batch->offsets, batch->values, NULL, 0};
+}
+
+/* Replaces the slabs' shares of each block by their sum. They are listed in the order of k. */
+static c_acc_status sum_slabs(struct job *job, struct batch *batch) {
+  const struct block_list shares = list_of(batch);
+  struct storage sums;
+  int32_t *places = NULL;
+  TRY(assemble_pattern(&job->launcher, job->product->c, &shares, &sums, &places));
+  TRY(sum_blocks(&job->launcher, job->product->c, &shares, places, &sums));
+  *batch = (struct batch){.rows = sums.rows,
+                          .columns = sums.columns,
+                          .offsets = sums.offsets,
+                          .values = sums.values,
+                          .blocks = sums.blocks,
+                          .elements = sums.elements};
+  return C_ACC_SUCCESS;
 }
 
 c_acc_status batch_compute(struct job *job, const struct plan *plan, struct block_list *computed) {
-  struct batch batch = {.plan = plan};
+  struct batch batch = {
+      .plan = plan, .blocks = plan->totals[TILE_BLOCKS], .elements = plan->totals[TILE_ELEMENTS]};
   TRY(list_blocks(job, &batch));
   TRY(END_PHASE(job, pattern_seconds));
   TRY(multiply(job, &batch));
+  if (job->slabs > 1) TRY(sum_slabs(job, &batch));
   TRY(END_PHASE(job, arithmetic_seconds));
-  *computed = (struct block_list){plan->totals[TILE_BLOCKS],
-                                  batch.rows,
-                                  batch.columns,
-                                  batch.offsets,
-                                  batch.values,
-                                  NULL,
-                                  product_drops(job->product) ? 0 : plan->totals[TILE_ELEMENTS]};
+  *computed = list_of(&batch);
+  if (!product_drops(job->product)) computed->elements = batch.elements;
   return filter_new_blocks(job, &batch);
 }
 

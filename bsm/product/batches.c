@@ -12,7 +12,7 @@ enum {
   LEAST_WORKSPACE = 64 << 20,
   MOST_STEPS = 1 << 30, /* in a batch; the kernels count them in an int */
   MOST_DENSE_STEPS = 1 << 18,
-  LEAST_PART_STEPS = 16
+  LEAST_SLAB_OCTETS = 32 /* of k, in eights */
 };
 
 struct batches {
@@ -43,12 +43,17 @@ static c_acc_status choose_workspace(const struct call *call, const struct produ
   return C_ACC_SUCCESS;
 }
 
-/* A small C with a long k has too few tiles to fill the device, so their steps are divided. The
- * number depends on the whole product alone, since it decides the order of the sums. */
-static int count_parts(const struct job *job) {
-  const int64_t units = job->launcher.call->info.compute_units, tiles = MAX(1, job->tiles);
+/* A small C has too few tiles to fill the device, so a long k is cut into slabs. Their number does
+ * not depend on the workspace, since it decides the order of the sums. */
+static int count_slabs(const struct job *job) {
+  const struct operand *a = &job->product->a, *b = &job->product->b;
+  const int64_t units = job->launcher.call->info.compute_units;
+  const int64_t tiles = (int64_t)job->a.banding->count * job->b.banding->count;
   if (tiles >= units) return 1;
-  return (int)MAX(1, MIN(4 * units / tiles, job->steps / tiles / LEAST_PART_STEPS));
+  const int64_t steps = MIN(b->rows->count, MIN(a->matrix->storage.blocks / job->a.banding->count,
+                                                b->matrix->storage.blocks / job->b.banding->count));
+  const int64_t depth = steps * MAX(1, b->rows->octets / b->rows->count);
+  return (int)MAX(1, MIN(MIN(4 * units / tiles, steps), depth / LEAST_SLAB_OCTETS));
 }
 
 static c_acc_status add_list(struct batches *batches, struct block_list list) {
@@ -62,7 +67,7 @@ static c_acc_status add_list(struct batches *batches, struct block_list list) {
 
 static c_acc_status fetch_starts(struct batches *batches) {
   const struct job *job = &batches->job;
-  const size_t count = (size_t)job->a.banding->count + 1;
+  const size_t count = (size_t)job->row_bands + 1;
   if (batches->tile_starts) return C_ACC_SUCCESS;
   batches->tile_starts = malloc(2 * count * sizeof(int64_t));
   if (!batches->tile_starts) return FAIL_NO_HOST_MEMORY();
@@ -89,9 +94,9 @@ static bool is_likely_to_fit(const struct batches *batches, struct span span) {
 
 /* Extends the span by the fewest bands that hold whole blocks. */
 static struct span extend(const struct batches *batches, struct span span) {
-  const struct banding *banding = batches->job.a.banding;
-  do ++span.end;
-  while (span.end < banding->count && banding->continues_block[span.end]);
+  const struct job *job = &batches->job;
+  do span.end += job->slabs;
+  while (span.end < job->row_bands && job->a.banding->continues_block[span.end / job->slabs]);
   span.tiles = batches->tile_starts[span.end] - batches->tile_starts[span.first];
   span.steps = batches->step_starts[span.end] - batches->step_starts[span.first];
   return span;
@@ -102,7 +107,7 @@ static struct span extend(const struct batches *batches, struct span span) {
 static c_acc_status choose_span(struct batches *batches, int first, struct span *span,
                                 bool *is_least) {
   const struct job *job = &batches->job;
-  const int bands = job->a.banding->count;
+  const int bands = job->row_bands;
   *span = (struct span){0, bands, job->tiles, job->steps};
   *is_least = false;
   if (first == 0 && is_likely_to_fit(batches, *span)) return C_ACC_SUCCESS;
@@ -137,8 +142,7 @@ static c_acc_status plan_next(struct batches *batches, int first, struct plan *p
 
 /* Frees all that a batch holds, but for its kept blocks. */
 static c_acc_status set_aside(struct job *job, size_t mark, struct block_list *list) {
-  if (product_drops(job->product) || job->parts > 1)
-    TRY(compact_list(&job->launcher, job->product->c, list));
+  if (product_drops(job->product)) TRY(compact_list(&job->launcher, job->product->c, list));
   const void *const spared[] = {list->rows, list->columns, list->offsets, list->values};
   return call_free_since(job->launcher.call, mark, spared, COUNT_OF(spared));
 }
@@ -147,7 +151,7 @@ static c_acc_status run_batches(struct batches *batches) {
   struct job *job = &batches->job;
   struct call *call = job->launcher.call;
   c_bsm_report *report = &job->outcome->report;
-  const int bands = job->a.banding->count;
+  const int bands = job->row_bands;
   const uint64_t flops_each = (uint64_t)type_flops(job->product->type);
   for (int first = 0; first < bands;) {
     const size_t mark = call->holding_count;
@@ -172,7 +176,7 @@ static c_acc_status refuse_size(struct batches *batches, size_t mark) {
   char cause[512];
   snprintf(cause, sizeof cause, "%s", c_acc_error_message());
   double blocks = 0, elements = 0;
-  for (struct plan plan = {0}; plan.shape.end_band < job->a.banding->count;) {
+  for (struct plan plan = {0}; plan.shape.end_band < job->row_bands;) {
     TRY(call_free_since(call, mark, NULL, 0));
     TRY(plan_next(batches, plan.shape.end_band, &plan));
     blocks += (double)plan.totals[TILE_BLOCKS];
@@ -213,13 +217,13 @@ static c_acc_status prepare(struct job *job, const struct order *row_order,
                 &job->a.banding));
   TRY(bands_get(launcher->call, b->matrix, b->columns, column_order, tiling_column_bands(tiling),
                 &job->b.banding));
-  job->is_dense = is_small_and_nearly_full(job);
+  job->slabs = count_slabs(job);
+  job->row_bands = job->a.banding->count * job->slabs;
+  job->is_dense = job->slabs == 1 && is_small_and_nearly_full(job);
   TRY(launcher_prepare(launcher, product_kernels(tiling, job->is_dense)));
   TRY(END_PHASE(job, order_seconds));
   TRY(operands_prepare(job));
-  TRY(plan_count_tiles(job));
-  job->parts = count_parts(job);
-  return C_ACC_SUCCESS;
+  return plan_count_tiles(job);
 }
 
 static c_acc_status run(struct batches *batches, const struct order *row_order,

@@ -17,7 +17,7 @@ struct panels {
 /* op(A) with the rows of C, or op(B) with its columns. */
 struct side {
   struct banding *banding;
-  const int64_t *row_starts; /* of the operand, after its transposition */
+  const int64_t *row_starts; /* of the operand after its transposition, and for A of each slab */
   const void *packed;
   struct panels panels;
 };
@@ -27,11 +27,12 @@ struct job {
   struct outcome *outcome;
   struct launcher launcher;
   struct side a, b;
+  int slabs;     /* into which k is cut; see batch_shape */
+  int row_bands; /* with one for each slab */
   bool is_dense; /* the kernels of dense.cl list the panels and the tiles */
 
   int64_t *tile_starts, *step_starts; /* of each band of rows, and their totals */
   int64_t tiles, steps;
-  int parts; /* into which each tile's steps are divided */
 
   /* The rows of C's old blocks, each negative once a computed block stands for it. NULL if the
    * result has none of them. */

@@ -21,6 +21,12 @@ struct blocks {
 /* Where launcher.totals gets each count. */
 enum { A_QUADS, B_QUADS, A_PANELS, B_PANELS, COUNTS };
 
+static bool is_square(const struct product *product) {
+  const struct operand *a = &product->a, *b = &product->b;
+  return a->matrix == b->matrix && a->is_transposed == b->is_transposed &&
+         a->is_conjugated == b->is_conjugated;
+}
+
 static bool has_even_quads(const struct partition *partition) {
   return QUADS_OF(partition->smallest) == QUADS_OF(partition->largest);
 }
@@ -34,8 +40,6 @@ static c_acc_status index_blocks(struct launcher *launcher, const struct operand
                             .rows = is_transposed ? storage->columns : storage->rows,
                             .columns = is_transposed ? storage->rows : storage->columns,
                             .by_row.starts = storage->row_starts};
-  if (is_transposed)
-    TRY(buckets_make(launcher, blocks->rows, blocks->count, operand->rows->count, &blocks->by_row));
   if (has_even_quads(operand->rows) && has_even_quads(operand->columns)) {
     blocks->quads_each =
         (uint32_t)(QUADS_OF(operand->rows->largest) * QUADS_OF(operand->columns->largest));
@@ -47,6 +51,23 @@ static c_acc_status index_blocks(struct launcher *launcher, const struct operand
              ARRAY(operand->columns->sizes_on_device), ARRAY(blocks->packed_starts),
              INT(blocks->count)));
   return scan(launcher, blocks->packed_starts, blocks->count, 1, total_quads);
+}
+
+static c_acc_status list_by_row(struct launcher *launcher, struct blocks *blocks) {
+  if (!blocks->operand->is_transposed) return C_ACC_SUCCESS;
+  return buckets_make(launcher, blocks->rows, blocks->count, blocks->operand->rows->count,
+                      &blocks->by_row);
+}
+
+/* Lists A's blocks by row and slab. Those of B must be listed already. */
+static c_acc_status list_by_slab(struct job *job, struct blocks *a, const struct blocks *b) {
+  struct launcher *launcher = &job->launcher;
+  int32_t *keys = NULL;
+  TRY(ALLOCATE(launcher->call, keys, a->count));
+  TRY(LAUNCH(launcher, KERNEL_FIND_SLABS, thread_each(a->count), ARRAY(a->rows), ARRAY(a->columns),
+             ARRAY(b->by_row.starts), ARRAY(keys), INT(a->count), INT(b->count), INT(job->slabs)));
+  return buckets_make(launcher, keys, a->count, (int64_t)a->operand->rows->count * job->slabs,
+                      &a->by_row);
 }
 
 static c_acc_status pack(struct launcher *launcher, int64_t most_quads, struct blocks *blocks) {
@@ -82,15 +103,12 @@ static c_acc_status find_panels(struct job *job, const struct blocks *a, const s
   const struct banding *rows = job->a.banding, *columns = job->b.banding;
   const struct panels *of_a = &job->a.panels, *of_b = &job->b.panels;
   const int depth = b->operand->rows->count;
-  const int threads = a->count / rows->count < 4 * MOST_BAND_THREADS
-                          ? ROW_THREADS
-                          : MIN(MOST_BAND_THREADS, launcher->variant.wide_threads);
-  TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(rows->count, threads), ARRAY(rows->bands),
-             ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns), ARRAY(a->norms),
-             ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys), ARRAY(of_a->largest),
-             ARRAY(of_a->weights), ARRAY(of_a->sources),
+  TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(job->row_bands, ROW_THREADS),
+             ARRAY(rows->bands), ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns),
+             ARRAY(a->norms), ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys),
+             ARRAY(of_a->largest), ARRAY(of_a->weights), ARRAY(of_a->sources),
              MAGNITUDE(launcher, alpha_magnitude(job->product)), VALUE(a->quads_each),
-             INT(rows->members), INT(depth)));
+             INT(rows->members), INT(depth), INT(job->slabs)));
   return LAUNCH(launcher, KERNEL_PANELS_OF_B, group_each(depth, ROW_THREADS),
                 ARRAY(columns->piece_starts), ARRAY(columns->piece_places), ARRAY(b->by_row.starts),
                 ARRAY(b->by_row.items), ARRAY(b->columns), ARRAY(b->norms), ARRAY(b->packed_starts),
@@ -101,7 +119,7 @@ static c_acc_status find_panels(struct job *job, const struct blocks *a, const s
 
 static c_acc_status count_panels(struct job *job, const struct blocks *a, const struct blocks *b) {
   struct launcher *launcher = &job->launcher;
-  const int a_lists = job->a.banding->count, b_lists = b->operand->rows->count;
+  const int a_lists = job->row_bands, b_lists = b->operand->rows->count;
   TRY(ALLOCATE(launcher->call, job->a.panels.starts, a_lists + 1));
   TRY(ALLOCATE(launcher->call, job->b.panels.starts, b_lists + 1));
   TRY(find_panels(job, a, b));
@@ -131,15 +149,23 @@ static c_acc_status mark_absent(const struct launcher *launcher, const struct si
                     launcher->call->stream);
 }
 
+/* If the operands are the same, A takes B's copy. `counts` has the quads of each. */
+static c_acc_status pack_both(struct job *job, struct blocks *a, struct blocks *b,
+                              const int64_t *counts) {
+  TRY(pack(&job->launcher, counts[B_QUADS], b));
+  a->packed = b->packed;
+  a->norms = b->norms;
+  if (!is_square(job->product)) TRY(pack(&job->launcher, counts[A_QUADS], a));
+  return END_PHASE(job, pack_seconds);
+}
+
 static c_acc_status prepare_sparse(struct job *job, struct blocks *a, struct blocks *b) {
   struct launcher *launcher = &job->launcher;
   const int64_t *counts = NULL;
   TRY(count_panels(job, a, b));
   TRY(read_totals(launcher, COUNTS, &counts));
   TRY(END_PHASE(job, pattern_seconds));
-  TRY(pack(launcher, counts[A_QUADS], a));
-  if (b != a) TRY(pack(launcher, counts[B_QUADS], b));
-  TRY(END_PHASE(job, pack_seconds));
+  TRY(pack_both(job, a, b, counts));
   TRY(complete_side(launcher, a, counts[A_PANELS], &job->a));
   TRY(complete_side(launcher, b, counts[B_PANELS], &job->b));
   TRY(mark_absent(launcher, &job->a));
@@ -168,21 +194,24 @@ static c_acc_status list_dense_panels(struct job *job, const struct blocks *bloc
 
 /* It never waits for a count: the packed copies get room for full matrices. */
 static c_acc_status prepare_dense(struct job *job, struct blocks *a, struct blocks *b) {
-  TRY(pack(&job->launcher, a->operand->rows->quads * a->operand->columns->quads, a));
-  if (b != a) TRY(pack(&job->launcher, b->operand->rows->quads * b->operand->columns->quads, b));
-  TRY(END_PHASE(job, pack_seconds));
+  TRY(pack_both(job, a, b,
+                (int64_t[]){[A_QUADS] = a->operand->rows->quads * a->operand->columns->quads,
+                            [B_QUADS] = b->operand->rows->quads * b->operand->columns->quads}));
   TRY(list_dense_panels(job, a, &job->a));
   return list_dense_panels(job, b, &job->b);
 }
 
 c_acc_status operands_prepare(struct job *job) {
   struct launcher *launcher = &job->launcher;
-  const struct operand *of_a = &job->product->a, *of_b = &job->product->b;
-  const bool is_square = of_a->matrix == of_b->matrix &&
-                         of_a->is_transposed == of_b->is_transposed &&
-                         of_a->is_conjugated == of_b->is_conjugated;
-  struct blocks a, own_b, *b = is_square ? &a : &own_b;
-  TRY(index_blocks(launcher, of_a, &launcher->totals[A_QUADS], &a));
-  if (!is_square) TRY(index_blocks(launcher, of_b, &launcher->totals[B_QUADS], b));
-  return (job->is_dense ? prepare_dense : prepare_sparse)(job, &a, b);
+  const struct product *product = job->product;
+  struct blocks b;
+  TRY(index_blocks(launcher, &product->b, &launcher->totals[B_QUADS], &b));
+  TRY(list_by_row(launcher, &b));
+  struct blocks a = b;
+  if (!is_square(product)) TRY(index_blocks(launcher, &product->a, &launcher->totals[A_QUADS], &a));
+  if (job->slabs > 1)
+    TRY(list_by_slab(job, &a, &b));
+  else if (!is_square(product))
+    TRY(list_by_row(launcher, &a));
+  return (job->is_dense ? prepare_dense : prepare_sparse)(job, &a, &b);
 }

@@ -16,7 +16,7 @@ static int pair_threads(const struct job *job) {
 c_acc_status plan_count_tiles(struct job *job) {
   struct launcher *launcher = &job->launcher;
   const struct panels *a = &job->a.panels, *b = &job->b.panels;
-  const int bands = job->a.banding->count;
+  const int bands = job->row_bands;
   const int64_t *totals = NULL;
   TRY(ALLOCATE(launcher->call, job->tile_starts, 2 * (bands + 1)));
   job->step_starts = job->tile_starts + bands + 1;
@@ -37,7 +37,7 @@ c_acc_status plan_count_tiles(struct job *job) {
 }
 
 c_acc_status plan_fetch_starts(const struct job *job, int64_t *starts) {
-  const int bands = job->a.banding->count;
+  const int bands = job->row_bands;
   if (!job->is_dense)
     return c_acc_copy_to_host(starts, job->tile_starts, 2 * (size_t)(bands + 1) * sizeof *starts,
                               job->launcher.call->stream);
@@ -88,14 +88,16 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
   const enum old_blocks old_blocks = product->keeps_pattern  ? OLD_KEPT
                                      : product_adds(product) ? OLD_ADDED
                                                              : OLD_IGNORED;
-  return LAUNCH(
-      launcher, KERNEL_PLAN_STEPS, plan_grid(plan), ARRAY(job->a.banding->bands),
-      ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(a->starts),
-      ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),
-      ARRAY(product->b.rows->sizes_on_device), ARRAY(job->a.row_starts), ARRAY(old->row_starts),
-      ARRAY(old->columns), ARRAY(plan->steps), ARRAY(plan->masks), ARRAY(plan->wanted),
-      ARRAY(plan->turns), ARRAY(plan->measures), MAGNITUDE(launcher, product->eps),
-      MAGNITUDE(launcher, SURELY_DROPPED * product->eps), VALUE(plan->shape), INT(old_blocks));
+  /* One slab does not know all products of a block. */
+  const double hopeless = job->slabs == 1 ? SURELY_DROPPED * product->eps : 0;
+  return LAUNCH(launcher, KERNEL_PLAN_STEPS, plan_grid(plan), ARRAY(job->a.banding->bands),
+                ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(a->starts),
+                ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),
+                ARRAY(product->b.rows->sizes_on_device), ARRAY(job->a.row_starts),
+                ARRAY(old->row_starts), ARRAY(old->columns), ARRAY(plan->steps), ARRAY(plan->masks),
+                ARRAY(plan->wanted), ARRAY(plan->turns), ARRAY(plan->measures),
+                MAGNITUDE(launcher, product->eps), MAGNITUDE(launcher, hopeless),
+                VALUE(plan->shape), INT(old_blocks));
 }
 
 c_acc_status plan_make(struct job *job, int first_band, int end_band, int64_t tiles, int64_t steps,
@@ -103,8 +105,8 @@ c_acc_status plan_make(struct job *job, int first_band, int end_band, int64_t ti
   struct launcher *launcher = &job->launcher;
   struct call *call = launcher->call;
   const int members = job->a.banding->members;
-  *plan =
-      (struct plan){.shape = {first_band, end_band, (int)tiles, members, job->b.banding->members}};
+  *plan = (struct plan){
+      .shape = {first_band, end_band, (int)tiles, members, job->b.banding->members, job->slabs}};
   uint64_t *unsorted = NULL;
   const int64_t *totals = NULL;
   TRY(ALLOCATE(call, plan->tiles, tiles));

@@ -54,7 +54,7 @@ static int balanced_strips(const struct tiling *tiling, const struct target *tar
   const int64_t rows = MAX(1, DIVIDE_UP(sizes.m->octets, tiling->rows));
   const int64_t column_bands = DIVIDE_UP(sizes.n->octets, tiling->columns * tiling->strips_n);
   int best = tiling->strips_m;
-  if (DIVIDE_UP(rows, best) * column_bands < target->compute_units) return best; /* k is divided */
+  if (DIVIDE_UP(rows, best) * column_bands < target->compute_units) return best; /* k is cut */
   int64_t least = INT64_MAX;
   for (int strips = tiling->strips_m; strips > 1; --strips) {
     const int64_t rounds = DIVIDE_UP(DIVIDE_UP(rows, strips) * column_bands, target->compute_units);
