@@ -57,9 +57,9 @@ TEST(an_order_is_found) {
   CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .quantum = 1);
 }
 
-/* C is one tile, so on a device with several compute units its steps are divided. The absent blocks
+/* C is one tile, so on a device with several compute units its k is cut. The absent blocks
  * mask some products, and the NaN must not pass through those. */
-TEST(a_long_k_is_divided_into_parts) {
+TEST(a_long_k_is_cut_into_slabs) {
   SCOPED_SIZES const struct sizes inner = sizes_repeat(MIXED, 60);
   const struct sizes outer = MIXED;
   SCOPED struct sparse a = sparse_random(C_SMM_DOUBLE, outer, inner, 60, 1),
@@ -68,6 +68,17 @@ TEST(a_long_k_is_divided_into_parts) {
   CHECK_PRODUCT(&a, &b, &c, .alpha = 1, .quantum = 1);
   for (int64_t i = 0; i < a.count; i += 16) a.values[a.blocks[i].offset + i % 5] = NAN;
   CHECK_PRODUCT(&a, &b, &c, .alpha = 1, .beta = 1, .quantum = 1);
+}
+
+/* C is two tiles, which share a block. Only the sum of all slabs tells whether it is dropped. */
+TEST(slabs_are_summed_before_the_filter) {
+  SCOPED_SIZES const struct sizes inner = sizes_repeat(MIXED, 60);
+  const struct sizes rows = SIZES(5, 5, 5, 5, 70, 5, 5), columns = SIZES(5, 13);
+  SCOPED struct sparse a = sparse_random(C_SMM_DOUBLE, rows, inner, 50, 1),
+                       b = sparse_random(C_SMM_DOUBLE, inner, columns, 70, 2),
+                       c = sparse_empty(C_SMM_DOUBLE, rows, columns);
+  shrink_some_blocks(&a);
+  check_filtered((struct product){&a, &b, &c, .alpha = 1, .eps = 30, .workspace_bytes = 1});
 }
 
 /* On tensor cores a warp holds a whole block of this size, and applies the filter itself. The norms
@@ -87,7 +98,8 @@ int test_paths(void) {
                                      WITH_BSM(sparse_operands_are_planned_in_several_batches),
                                      WITH_BSM(large_blocks_are_cut_into_pieces),
                                      WITH_BSM(an_order_is_found),
-                                     WITH_BSM(a_long_k_is_divided_into_parts),
+                                     WITH_BSM(a_long_k_is_cut_into_slabs),
+                                     WITH_BSM(slabs_are_summed_before_the_filter),
                                      WITH_BSM(whole_blocks_are_filtered_where_they_are_computed)};
   return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
 }
