@@ -36,6 +36,7 @@ typedef struct {
   slot row, column;
   unsigned earlier[QUAD_BITS]; /* for each bit of a member's quads, the lower lanes that have it */
   int consumer_members[ROWS], consumer_column;
+  unsigned consumer_gaps; /* the products of its slots that no member fills */
 } lane_duties;
 
 /* Of the needed members on lower lanes. Counting bits is faster than a scan by shuffles. */
@@ -45,6 +46,15 @@ C_ACC_FUNCTION int quads_before(const lane_duties *duties, unsigned needed) {
   for (int bit = 0; bit < QUAD_BITS; ++bit)
     quads += c_acc_popcount(needed & duties->earlier[bit]) << bit;
   return quads;
+}
+
+C_ACC_FUNCTION unsigned gaps_of(C_ACC_GLOBAL const slot *rows, C_ACC_GLOBAL const slot *columns) {
+  unsigned gaps = 0;
+  UNROLL
+  for (int i = 0; i < ROWS; ++i) gaps |= rows[i].member == NO_MEMBER ? ROW_MASK << i * COLUMNS : 0;
+  UNROLL
+  for (int j = 0; j < COLUMNS; ++j) gaps |= columns[j].member == NO_MEMBER ? COLUMN_MASK << j : 0;
+  return WHOLE_STRIPS ? 0 : gaps;
 }
 
 /* Fills the newest stage with the pieces at `k` of a step. */
@@ -72,6 +82,9 @@ C_ACC_FUNCTION void produce_pieces(const ring_writer *writer, const lane_duties 
     const unsigned slots = c_acc_warp_shuffle_int(columns, duties->consumer_members[i]);
     mask |= (slots >> duties->consumer_column & ROW_MASK) << i * COLUMNS;
   }
+  /* Sums in the gaps are never stored, and a few more products cost less than any mask. */
+  if ((mask | duties->consumer_gaps) == FULL_MASK && 2 * c_acc_popcount(mask) > ROWS * COLUMNS)
+    mask = FULL_MASK;
   header->commands[lane] = mask ? mask | quads << COMMAND_QUADS_SHIFT : 0;
   const int piece =
       is_row ? piece_of_a(duties->own, step.depth, k) : piece_of_b(duties->own, step.depth, k);
@@ -212,6 +225,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
     UNROLL
     for (int i = 0; i < ROWS; ++i)
       duties.consumer_members[i] = rows->slots[consumer.row + i].member;
+    duties.consumer_gaps = gaps_of(rows->slots + consumer.row, columns->slots + consumer.column);
     produce_steps(&writer, &duties, steps + tile.first_step,
                   masks + (c_acc_int64)tile.first_step * batch.row_members, tile.steps,
                   batch.row_members);
