@@ -5,6 +5,15 @@
 
 enum verdict { MUST_RUN, MUST_BE_REFUSED, MAY_RUN };
 
+/* The variable is for a suite that runs on the libraries of another build. */
+static bool has_libxsmm(void) {
+#ifdef HAVE_LIBXSMM
+  return !getenv("TEST_WITHOUT_LIBXSMM");
+#else
+  return false;
+#endif
+}
+
 static enum verdict verdict_on(const struct planned *planned) {
   const c_acc_device_info device = selected_device();
   const uint64_t for_double = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE;
@@ -12,9 +21,7 @@ static enum verdict verdict_on(const struct planned *planned) {
   if (device.language != C_ACC_LANGUAGE_HOST && !type_is_single(planned->type) &&
       (device.features & for_double) != for_double)
     return MUST_BE_REFUSED;
-#ifndef HAVE_LIBXSMM
-  if (strcmp(planned->plan, "libxsmm") == 0) return MUST_BE_REFUSED;
-#endif
+  if (strcmp(planned->plan, "libxsmm") == 0 && !has_libxsmm()) return MUST_BE_REFUSED;
 #ifdef __x86_64__
   const bool lacks_avx512 = !__builtin_cpu_supports("avx512f");
 #else

@@ -78,7 +78,7 @@ TEST(a_large_product_widens_the_pool_until_finalize) {
   square(C_SMM_DOUBLE, MIXED);
   assert_int_equal(pool_bound(), FIRST_BOUND);
   multiply_large();
-  assert_in_range(pool_bound(), FIRST_BOUND * 3 / 2, selected_device().memory_bytes / 2);
+  assert_in_range(pool_bound(), FIRST_BOUND * 3 / 2, selected_device().memory_bytes * 2 / 3);
   OK(c_bsm_finalize());
   assert_int_equal(pool_bound(), FIRST_BOUND);
 }

@@ -41,7 +41,7 @@ whole_products_pass() {
   prints 'libxsmm: no (needs C_ACC_USE_LIBXSMM and libxsmm-dev)'
   stays_silent_and_returns build/lib/libc_smm.so
   stays_silent_and_returns build/lib/libc_bsm.so
-  passes families threads
+  TEST_WITHOUT_LIBXSMM=1 passes families threads
   whole_products_pass
   builds_with -DC_ACC_USE_LIBXSMM=ON -DC_ACC_USE_OPENMP=OFF
   prints 'OpenMP: no (needs C_ACC_USE_OPENMP'

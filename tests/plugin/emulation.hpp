@@ -21,8 +21,11 @@ extern "C" double sqrt(double), fabs(double), fmax(double, double);
 typedef long long c_acc_int64;
 typedef unsigned long long c_acc_uint64;
 
+/* The manual's examples are checked with this file, but without the plugin. */
 #ifndef EMULATED_WARP_THREADS
 #  define EMULATED_WARP_THREADS 1
+#  define C_ACC_HAS_DOUBLE 1
+#  define C_ACC_HAS_ATOMIC_DOUBLE 1
 #endif
 
 /* Unlike swapcontext, these make no system call. Sanitizers do not intercept the builtins. */
