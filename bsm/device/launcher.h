@@ -31,8 +31,11 @@ c_acc_status launch(struct launcher *launcher, enum kernel kernel, c_acc_grid gr
   launch((launcher), (kernel), (grid), (c_acc_argument[]){__VA_ARGS__},                            \
          COUNT_OF(((c_acc_argument[]){__VA_ARGS__})))
 
+/* The pointer is not const, since the kernel may write through it. */
+static inline c_acc_argument array_argument(void *pointer) { return (c_acc_argument){pointer, 0}; }
+
 /* The arguments of LAUNCH. */
-#define ARRAY(pointer) ((c_acc_argument){(pointer), 0})
+#define ARRAY(pointer) array_argument((void *)(pointer))
 #define VALUE(variable) ((c_acc_argument){&(variable), sizeof(variable)})
 #define INT(number) VALUE((int){(int)(number)})
 #define INT64(number) VALUE((int64_t){(number)})

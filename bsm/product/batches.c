@@ -250,6 +250,7 @@ static c_acc_status run(struct batches *batches, const struct order *row_order,
     TRY(filter_old_blocks(job, &kept));
     TRY(add_list(batches, kept));
   }
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the caller frees the lists */
   TRY(assemble(&job->launcher, product->c, batches->lists, batches->list_count,
                &job->outcome->storage));
   return END_PHASE(job, filter_seconds);

@@ -133,9 +133,9 @@ static c_acc_status check(c_acc_stream stream, c_smm_type type, const struct til
   struct call call;
   TRY(call_begin(stream, &call));
   const c_acc_status status = call_end(&call, try_sample(&call, tiling, &sample));
-  struct matrix *const matrices[] = {sample.a, sample.b, sample.c};
-  for (size_t i = 0; i < COUNT_OF(matrices); ++i)
-    if (matrices[i]) matrix_delete(matrices[i]);
+  if (sample.a) matrix_delete(sample.a);
+  if (sample.b) matrix_delete(sample.b);
+  if (sample.c) matrix_delete(sample.c);
   return status;
 }
 
