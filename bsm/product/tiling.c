@@ -47,6 +47,13 @@ static void add_ring(struct tiling *tiling, const struct target *target, c_smm_t
   tiling->ring_bytes = (room - bytes_beside_ring(tiling->stages, type)) / 128 * 128;
 }
 
+/* The ring must hold the largest stage twice, so that one is filled while the other is read. */
+static bool has_room(const struct tiling *tiling, c_smm_type type) {
+  const int fragments = tiling->rows * tiling->strips_m + tiling->columns * tiling->strips_n;
+  return tiling->ring_bytes >=
+         2 * fragments * MMA_FRAGMENT_M * tiling->piece_edge * type_bytes(type);
+}
+
 /* A small C has only a few tiles for each compute unit, and lower ones may spread more evenly. A
  * tile's time is taken to be that of its strips, and of one more for loading B. */
 static int balanced_strips(const struct tiling *tiling, const struct target *target,
@@ -110,8 +117,10 @@ int tilings_choose(const struct target *target, c_smm_type type, struct block_si
   struct target without_tma = *target;
   without_tma.has_tma = false;
   int count = 0;
-  if (target->tile == TILE_MMA && target->has_tma)
-    tilings[count++] = on_tensor_cores(target, type, sizes);
+  if (target->tile == TILE_MMA && target->has_tma) {
+    tilings[count] = on_tensor_cores(target, type, sizes);
+    count += has_room(&tilings[count], type);
+  }
   if (target->tile == TILE_MMA) tilings[count++] = on_tensor_cores(&without_tma, type, sizes);
   if (target->tile == TILE_MFMA) tilings[count++] = on_matrix_cores();
   tilings[count++] = portable();
