@@ -62,6 +62,7 @@ add_executable(faults_matrices matrices.c)
 target_link_libraries(faults_matrices PRIVATE bsm_support test_heap test_scene)
 c_acc_add_test(faults.matrices.host COMMAND faults_matrices on_the_host)
 c_acc_add_test(faults.matrices.gfx90a COMMAND faults_matrices on_a_gpu)
+set_tests_properties(faults.matrices.gfx90a PROPERTIES COST 1)
 
 add_executable(faults_product_devices product_devices.c)
 target_link_libraries(faults_product_devices PRIVATE bsm_support test_scene)
