@@ -8,6 +8,7 @@
 #define BSM_KERNELS_RING_H
 
 #include "basics.h"
+#include "common/architectures.h"
 #include "tma.h"
 
 typedef struct {
@@ -26,11 +27,12 @@ C_ACC_FUNCTION C_ACC_LOCAL char *ring_data(C_ACC_LOCAL ring_memory *memory) {
   return (C_ACC_LOCAL char *)(memory + 1);
 }
 
+/* Every lane arrives at the barriers itself. That is faster than a warp barrier and one arrival. */
 C_ACC_FUNCTION void ring_setup(C_ACC_LOCAL ring_memory *memory, int consumers) {
   const int thread = c_acc_thread_index(0);
   if (thread < STAGES) {
-    mbarrier_init(&memory->is_full[thread], 1);
-    mbarrier_init(&memory->is_free[thread], consumers);
+    mbarrier_init(&memory->is_full[thread], NVIDIA_LANES);
+    mbarrier_init(&memory->is_free[thread], consumers * NVIDIA_LANES);
   }
   c_acc_barrier();
 }
@@ -81,8 +83,7 @@ C_ACC_FUNCTION C_ACC_LOCAL stage_header *ring_await_room(const ring_writer *writ
 C_ACC_FUNCTION void ring_publish(const ring_writer *writer, int offset,
                                  C_ACC_GLOBAL const void *from, int bytes) {
   C_ACC_LOCAL mbarrier *const is_full = &writer->memory->is_full[writer->stage % STAGES];
-  c_acc_warp_barrier();
-  if (writer->lane == 0) mbarrier_arrive_expecting(is_full, writer->end - writer->start);
+  mbarrier_arrive_expecting(is_full, bytes);
   if (bytes) bulk_copy(ring_data(writer->memory) + writer->start + offset, from, bytes, is_full);
 }
 
@@ -92,9 +93,8 @@ C_ACC_FUNCTION C_ACC_LOCAL const stage_header *ring_read(C_ACC_LOCAL ring_memory
   return &memory->headers[stage % STAGES];
 }
 
-C_ACC_FUNCTION void ring_release(C_ACC_LOCAL ring_memory *memory, unsigned stage, int lane) {
-  c_acc_warp_barrier();
-  if (lane == 0) mbarrier_arrive(&memory->is_free[stage % STAGES]);
+C_ACC_FUNCTION void ring_release(C_ACC_LOCAL ring_memory *memory, unsigned stage) {
+  mbarrier_arrive(&memory->is_free[stage % STAGES]);
 }
 
 #endif

@@ -143,7 +143,7 @@ C_ACC_FUNCTION int draw_tile(const ring_writer *writer, C_ACC_GLOBAL int *next_t
 C_ACC_FUNCTION unsigned consume_steps(sums *piece, C_ACC_LOCAL ring_memory *memory, unsigned *stage,
                                       int warp, int lane) {
   const strips own = strips_of(warp);
-  for (;; ring_release(memory, (*stage)++, lane)) {
+  for (;; ring_release(memory, (*stage)++)) {
     C_ACC_LOCAL const stage_header *const header = ring_read(memory, *stage);
     const unsigned command = header->commands[warp];
     if (!command) continue;
@@ -165,7 +165,7 @@ C_ACC_FUNCTION unsigned consume_steps(sums *piece, C_ACC_LOCAL ring_memory *memo
 
 C_ACC_FUNCTION void consume(C_ACC_LOCAL ring_memory *memory, result c, int warp, int lane) {
   const strips own = strips_of(warp);
-  for (unsigned stage = 0;; ring_release(memory, stage++, lane)) {
+  for (unsigned stage = 0;; ring_release(memory, stage++)) {
     sums piece;
     sums_clear(&piece);
     if (consume_steps(&piece, memory, &stage, warp, lane) == COMMAND_STOP) return;
