@@ -71,6 +71,24 @@ C_ACC_FUNCTION element load_element(OPERAND const void *base, operand_place plac
                    : element_zero();
 }
 
+#if TILE == TILE_MMA && HAS_MMA_PAIRS && PARTS == 2 && ROWS * COLUMNS % 2 && WHOLE_STRIPS
+/* The last of an odd number of products has no partner in its instruction. Here its real and its
+ * imaginary part are paired instead, which saves two instructions of twenty. */
+C_ACC_FUNCTION void multiply_fragments(sums *piece, const fragments *step, unsigned mask) {
+  sums_add_product(piece, step, WARP_M, WARP_N, 1u << (ROWS * COLUMNS - 1));
+  const element a = step->a[ROWS - 1], b = step->b[COLUMNS - 1];
+  const double plain[] = {a.part[0], a.part[1]}, turned[] = {-a.part[1], a.part[0]};
+  double *const reals = SUMS_AT(piece->part[0], ROWS - 1, COLUMNS - 1);
+  double *const imaginaries = SUMS_AT(piece->part[1], ROWS - 1, COLUMNS - 1);
+  mma_m16n8k4(reals, imaginaries, plain, b.part[0]);
+  mma_m16n8k4(reals, imaginaries, turned, b.part[1]);
+}
+#else
+C_ACC_FUNCTION void multiply_fragments(sums *piece, const fragments *step, unsigned mask) {
+  sums_add_product(piece, step, WARP_M, WARP_N, ~mask & FULL_MASK);
+}
+#endif
+
 /* Multiplies over one quad along k, and moves the places on to the next. */
 C_ACC_FUNCTION void multiply_quad(sums *piece, OPERAND const void *a, OPERAND const void *b,
                                   fragment_places *at, unsigned mask) {
@@ -84,7 +102,7 @@ C_ACC_FUNCTION void multiply_quad(sums *piece, OPERAND const void *a, OPERAND co
     UNROLL
     for (int j = 0; j < COLUMNS; ++j)
       step.b[j] = load_element(b, at->b[j] + k * ELEMENT_BYTES, mask & COLUMN_MASK << j);
-    sums_add_product(piece, &step, WARP_M, WARP_N, ~mask & FULL_MASK);
+    multiply_fragments(piece, &step, mask);
   }
   UNROLL
   for (int i = 0; i < ROWS; ++i) at->a[i] += (ROW_QUADS ? ROW_QUADS : at->a_quads[i]) * QUAD_BYTES;

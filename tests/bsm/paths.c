@@ -93,11 +93,20 @@ TEST(whole_blocks_are_filtered_where_they_are_computed) {
   check_filtered((struct product){&a, &b, &c, .alpha = 0.5, .eps = 30});
 }
 
+/* On sm_90, the real and the imaginary part of one fragment of these blocks share an instruction.
+ */
+TEST(whole_complex_blocks_are_right) {
+  const struct sizes sizes = SIZES(23, 23);
+  SCOPED struct sparse a = sparse_random(C_SMM_COMPLEX_DOUBLE, sizes, sizes, 100, 1);
+  CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .quantum = 1);
+}
+
 int test_paths(void) {
   const struct CMUnitTest tests[] = {WITH_BSM(nearly_full_operands_are_planned_without_counting),
                                      WITH_BSM(sparse_operands_are_planned_in_several_batches),
                                      WITH_BSM(large_blocks_are_cut_into_pieces),
                                      WITH_BSM(an_order_is_found),
+                                     WITH_BSM(whole_complex_blocks_are_right),
                                      WITH_BSM(a_long_k_is_cut_into_slabs),
                                      WITH_BSM(slabs_are_summed_before_the_filter),
                                      WITH_BSM(whole_blocks_are_filtered_where_they_are_computed)};
