@@ -36,7 +36,8 @@ C_ACC_FUNCTION pairing own_pairing(C_ACC_GLOBAL const band *row_bands,
   const int i = c_acc_thread_index(0) / batch.column_members;
   const int j = c_acc_thread_index(0) % batch.column_members;
   const pairing own = {
-      row_bands[tile.row_band / batch.slabs].members[i % BAND_MEMBERS], column_bands[tile.column_band].members[j],
+      row_bands[tile.row_band / batch.slabs].members[i % BAND_MEMBERS],
+      column_bands[tile.column_band].members[j],
       i < batch.row_members &&
           (wanted[(c_acc_int64)c_acc_group_index(0) * batch.row_members + i] >> j & 1)};
   return own;
