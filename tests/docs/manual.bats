@@ -2,7 +2,7 @@
 load ../support
 
 export C_ACC_BACKEND=test
-libraries=(-L "$BUILD_DIR/lib" "-Wl,-rpath,$BUILD_DIR/lib" -lc_acc_dbcsr -lc_smm -lc_acc -lm)
+libraries=(-L "$BUILD_DIR/lib" "-Wl,-rpath,$BUILD_DIR/lib" -lc_acc_dbcsr -lc_bsm -lc_smm -lc_acc -lm)
 
 # extract LANGUAGE ENDING: writes each block to PAGE-LINE.ENDING.
 extract() {
