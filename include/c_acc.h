@@ -45,18 +45,21 @@ typedef struct c_acc_scope_handle *c_acc_scope;
 
 typedef enum c_acc_status {
   C_ACC_SUCCESS = 0,
-  C_ACC_ERROR_ARGUMENT = 1,      /* a bad argument, or a bad value in an environment variable */
-  C_ACC_ERROR_HANDLE = 2,        /* not a live handle of the expected type */
-  C_ACC_ERROR_LIFECYCLE = 3,     /* before init, a surplus finalize, or not the master thread */
-  C_ACC_ERROR_UNAVAILABLE = 4,   /* no such backend or device, or it cannot be used */
-  C_ACC_ERROR_UNSUPPORTED = 5,   /* this backend or device cannot do it */
-  C_ACC_ERROR_OUT_OF_MEMORY = 6, /* of the device or the host */
-  C_ACC_ERROR_COMPILE = 7,       /* the message holds the compiler's log */
-  C_ACC_ERROR_DEVICE_LOST = 8,   /* a device fault; all later work on that device fails too */
-  C_ACC_ERROR_BACKEND = 9,       /* any other failure; the message holds the vendor's text */
-  C_ACC_ERROR_RECORDING = 10,    /* not possible while the stream records, or while it does not */
-  C_ACC_ERROR_NOT_MAPPED = 11,   /* no mapping holds the range */
-  C_ACC_ERROR_PARTLY_MAPPED = 12 /* the range overlaps a mapping that does not hold all of it */
+  C_ACC_ERROR_ARGUMENT = 1,        /* a bad argument, or a bad value in an environment variable */
+  C_ACC_ERROR_HANDLE = 2,          /* not a live handle of the expected type */
+  C_ACC_ERROR_LIFECYCLE = 3,       /* before init, a surplus finalize, or not the master thread */
+  C_ACC_ERROR_UNAVAILABLE = 4,     /* no such backend or device, or it cannot be used */
+  C_ACC_ERROR_UNSUPPORTED = 5,     /* this backend or device cannot do it */
+  C_ACC_ERROR_OUT_OF_MEMORY = 6,   /* of the device or the host */
+  C_ACC_ERROR_COMPILE = 7,         /* the message holds the compiler's log */
+  C_ACC_ERROR_DEVICE_LOST = 8,     /* a device fault; all later work on that device fails too */
+  C_ACC_ERROR_BACKEND = 9,         /* any other failure; the message holds the vendor's text */
+  C_ACC_ERROR_RECORDING = 10,      /* not possible while the stream records, or while it does not */
+  C_ACC_ERROR_NOT_MAPPED = 11,     /* no mapping holds the range */
+  C_ACC_ERROR_PARTLY_MAPPED = 12,  /* the range overlaps a mapping that does not hold all of it */
+  C_ACC_ERROR_FILE = 13,           /* a file cannot be read or written, or its content is bad */
+  C_ACC_ERROR_NO_CONVERGENCE = 14, /* an iteration has failed; the message names the cause */
+  C_ACC_ERROR_STOPPED = 15         /* the client's callback has asked to stop */
 } c_acc_status;
 
 /* The call and the cause of this thread's latest error, or "". Valid until its next error. */

@@ -30,11 +30,21 @@ typedef struct c_bsm_matrix_handle *c_bsm_matrix;
 #define C_BSM_MAX_BLOCK_ROWS (1 << 26) /* and block columns */
 #define C_BSM_MAX_BLOCKS 2000000000    /* that are present in one matrix, or given in one call */
 
+/* A symmetric or Hermitian matrix stores the blocks on and above its diagonal, the diagonal ones
+ * whole. Those are the blocks that are set, got, viewed and counted. Every other call treats it as
+ * the full matrix. Its diagonal blocks are trusted to have the symmetry. */
+typedef enum c_bsm_symmetry {
+  C_BSM_GENERAL = 0,
+  C_BSM_SYMMETRIC = 1,
+  C_BSM_HERMITIAN = 2 /* for a real type, the same as C_BSM_SYMMETRIC */
+} c_bsm_symmetry;
+
 typedef struct c_bsm_shape {
   size_t size;
   int32_t block_rows, block_columns;
   const int32_t *row_sizes, *column_sizes; /* in host memory; each from 0 to C_SMM_MAX_EDGE */
   c_smm_type type;
+  c_bsm_symmetry symmetry; /* any but C_BSM_GENERAL needs equal row and column sizes */
 } c_bsm_shape;
 
 /* Makes a matrix without blocks, which every stream can use at once. The sizes are copied. */
@@ -50,7 +60,8 @@ typedef struct c_bsm_info {
   int32_t block_rows, block_columns;
   const int32_t *row_sizes, *column_sizes; /* in host memory; they live as long as the matrix */
   int64_t rows, columns;                   /* the sums of the sizes */
-  int64_t blocks, elements;                /* that are present */
+  int64_t blocks, elements;                /* that are stored */
+  c_bsm_symmetry symmetry;
 } c_bsm_info;
 
 C_ACC_API c_acc_status c_bsm_query(c_bsm_matrix matrix, c_bsm_info *info);
@@ -80,7 +91,7 @@ typedef struct c_bsm_input {
 
 /* Replaces all blocks of the matrix. They may come in any order, and those that are given more than
  * once are summed in the order given. Ascending rows and columns without offsets are the fastest.
- * The error for a block that lies outside the matrix or outside `values` names that block.
+ * The error for a block that lies outside the matrix, its stored triangle or `values` names it.
  *
  * Blocks for the stream. Host memory is not needed after the call; device memory is read in the
  * stream's order. */
@@ -185,10 +196,182 @@ typedef struct c_bsm_report {
  * - a block of the result is dropped if its norm is below eps.
  * A block that holds a NaN is never skipped or dropped.
  *
+ * A C that is symmetric or Hermitian declares that the result is. Only one of C(i,j) and C(j,i) is
+ * then computed, by the rules above for whichever that is, and the flops count only those.
+ *
  * Blocks for the stream until the result's size is known, which is most of the work. `report` may
  * be NULL. */
 C_ACC_API c_acc_status c_bsm_multiply(const c_bsm_product *product, c_bsm_report *report,
                                       c_acc_stream stream);
+
+/* Algebra. A factor is one element of the matrix's type in host memory. These calls may block for
+ * the stream, and those that give a number to the host always do. */
+
+/* Replaces the blocks of `to` by the elements of `from`, which has as many rows and columns. The
+ * two may differ in all else but their device:
+ * - in type, though a complex matrix is not copied to a real one;
+ * - in block sizes: `to` gets every block that overlaps one of `from`;
+ * - in symmetry: a symmetric or Hermitian `to` takes the elements on and above the diagonal. */
+C_ACC_API c_acc_status c_bsm_copy(c_bsm_matrix from, c_bsm_matrix to, c_acc_stream stream);
+
+/* to = op(from), with fitting block sizes, and of one type and symmetry. They may be the same. */
+C_ACC_API c_acc_status c_bsm_transpose(c_bsm_matrix from, c_bsm_operation operation,
+                                       c_bsm_matrix to, c_acc_stream stream);
+
+typedef struct c_bsm_sum {
+  size_t size;
+  c_bsm_matrix a, b, c;     /* of one shape, type and device; any of them may be the same matrix */
+  const void *alpha, *beta; /* NULL means 1 */
+  double eps;               /* blocks of the result with a norm below it are dropped */
+} c_bsm_sum;
+
+/* C = alpha * A + beta * B, with the blocks of both. A matrix whose factor is 0 is not read. A
+ * general C takes operands of any symmetry. Any other needs operands of its own, and a Hermitian
+ * one real factors. */
+C_ACC_API c_acc_status c_bsm_add(const c_bsm_sum *sum, c_acc_stream stream);
+
+/* Multiplies every element by alpha, and keeps the pattern. With 0, the old values are not read. */
+C_ACC_API c_acc_status c_bsm_scale(c_bsm_matrix matrix, const void *alpha, c_acc_stream stream);
+
+/* Adds alpha to the diagonal of a matrix with equal row and column sizes, and creates the diagonal
+ * blocks that are absent. */
+C_ACC_API c_acc_status c_bsm_add_to_diagonal(c_bsm_matrix matrix, const void *alpha,
+                                             c_acc_stream stream);
+
+/* Drops the blocks whose Frobenius norm is below eps. One that holds a NaN stays. */
+C_ACC_API c_acc_status c_bsm_filter(c_bsm_matrix matrix, double eps, c_acc_stream stream);
+
+/* Numbers are summed in double precision for every type, where the device has that. */
+typedef struct c_bsm_number {
+  double real, imaginary;
+} c_bsm_number;
+
+/* Of a matrix with equal row and column sizes. */
+C_ACC_API c_acc_status c_bsm_trace(c_bsm_matrix matrix, c_bsm_number *trace, c_acc_stream stream);
+
+/* The sum of conj(a) * b over all elements, for matrices of one shape and type. If A is Hermitian,
+ * that is the trace of A * B. */
+C_ACC_API c_acc_status c_bsm_dot(c_bsm_matrix a, c_bsm_matrix b, c_bsm_number *dot,
+                                 c_acc_stream stream);
+
+typedef enum c_bsm_norm_kind {
+  C_BSM_FROBENIUS = 0,
+  C_BSM_MAXIMUM = 1,   /* the largest magnitude of an element */
+  C_BSM_GERSHGORIN = 2 /* the largest sum of a row's magnitudes, which bounds every eigenvalue */
+} c_bsm_norm_kind;
+
+/* The norm of a matrix that holds a NaN is a NaN. */
+C_ACC_API c_acc_status c_bsm_norm(c_bsm_matrix matrix, c_bsm_norm_kind kind, double *norm,
+                                  c_acc_stream stream);
+
+/* Gives host memory, with room for `count`, the Frobenius norm of each block in the order of
+ * c_bsm_get. */
+C_ACC_API c_acc_status c_bsm_block_norms(c_bsm_matrix matrix, double *norms, int64_t count,
+                                         c_acc_stream stream);
+
+/* The share of the full matrix's elements that lie in present blocks; 0 if it has no elements. */
+C_ACC_API c_acc_status c_bsm_occupancy(c_bsm_matrix matrix, double *occupancy, c_acc_stream stream);
+
+typedef struct c_bsm_vector_product {
+  size_t size;
+  c_bsm_matrix a;
+  c_bsm_operation operation;
+  c_bsm_memory memory; /* of x and y */
+  int64_t count;       /* of vectors */
+  const void *x;
+  void *y;                    /* it must not overlap x */
+  int64_t x_stride, y_stride; /* elements from one vector to the next; 0 if there is no gap */
+  const void *alpha;          /* NULL means 1 */
+  const void *beta;           /* NULL means 0, with which y is not read */
+} c_bsm_vector_product;
+
+/* y = alpha * op(A) * x + beta * y, for dense vectors of the matrix's type. */
+C_ACC_API c_acc_status c_bsm_multiply_vectors(const c_bsm_vector_product *product,
+                                              c_acc_stream stream);
+
+/* Matrix functions, of Hermitian matrices with equal row and column sizes. Those may be stored as
+ * general ones. A result has the shape and type of the inputs and any symmetry that fits, and may
+ * be one of them. The matrices stay on the device throughout, and each call blocks until it is
+ * done.
+ *
+ * An iteration ends by itself when its error has reached the noise of the filter or of rounding. If
+ * it cannot get there, the call fails with C_ACC_ERROR_NO_CONVERGENCE. */
+
+typedef struct c_bsm_iteration {
+  size_t size;
+  const char *method; /* "inverse square root", "sign" or "TRS4" */
+  int32_t number;     /* from 1 */
+  double error;       /* that the method drives to zero */
+  double occupancy;   /* of the iterate */
+  double seconds;     /* since the call began */
+} c_bsm_iteration;
+
+/* Runs on the calling thread. A result other than 0 makes the call fail with C_ACC_ERROR_STOPPED.
+ */
+typedef int (*c_bsm_iteration_function)(const c_bsm_iteration *iteration, void *context);
+
+/* A call takes NULL for the defaults. */
+typedef struct c_bsm_solver {
+  size_t size;
+  double eps;             /* of every product and sum; 0 for no filter */
+  int32_t max_iterations; /* of each method; 0 means 100 */
+  c_bsm_iteration_function on_iteration;
+  void *context;
+} c_bsm_solver;
+
+typedef struct c_bsm_solution {
+  size_t size;
+  int32_t iterations; /* of all methods together */
+  double error;       /* of the last one */
+  uint64_t flops;     /* of all products */
+  double seconds, product_seconds;
+  double band_energy; /* of c_bsm_density: 2 trace(P H) */
+} c_bsm_solution;
+
+/* Gives an interval that holds all eigenvalues. */
+C_ACC_API c_acc_status c_bsm_spectral_bounds(c_bsm_matrix matrix, double *lower, double *upper,
+                                             c_acc_stream stream);
+
+/* Of a positive definite matrix, by the Newton-Schulz iteration. `solution` may be NULL here and
+ * below. */
+C_ACC_API c_acc_status c_bsm_inverse_square_root(c_bsm_matrix matrix, c_bsm_matrix result,
+                                                 const c_bsm_solver *solver,
+                                                 c_bsm_solution *solution, c_acc_stream stream);
+
+/* The matrix with the same eigenvectors, and the signs of the eigenvalues. Likewise by
+ * Newton-Schulz.
+ */
+C_ACC_API c_acc_status c_bsm_sign(c_bsm_matrix matrix, c_bsm_matrix result,
+                                  const c_bsm_solver *solver, c_bsm_solution *solution,
+                                  c_acc_stream stream);
+
+/* The density matrix P of the lowest electrons / 2 solutions of H c = e S c, by TRS4, so that
+ * trace(P S) = electrons / 2. A NULL `overlap` is the identity. */
+C_ACC_API c_acc_status c_bsm_density(c_bsm_matrix hamiltonian, c_bsm_matrix overlap,
+                                     int64_t electrons, c_bsm_matrix result,
+                                     const c_bsm_solver *solver, c_bsm_solution *solution,
+                                     c_acc_stream stream);
+
+/* Files. A bad one is C_ACC_ERROR_FILE, and the message names the path and the line or part. */
+
+typedef struct c_bsm_file {
+  size_t size;
+  const char *path;
+  /* The block sizes that the matrix gets, in host memory. Without column sizes, a square matrix
+   * takes its row sizes for them. Without any, it takes the file's, or else a choice of ours. */
+  int32_t block_rows, block_columns;
+  const int32_t *row_sizes, *column_sizes;
+} c_bsm_file;
+
+/* Makes a matrix on the stream's device, with the file's type and symmetry; a text file gives
+ * double precision. The content tells the format: Matrix Market, DBCSR's binary format, or the
+ * `.csr` text of CP2K, each plain or compressed by xz. Blocks until it is done. */
+C_ACC_API c_acc_status c_bsm_read(const c_bsm_file *file, c_bsm_matrix *matrix,
+                                  c_acc_stream stream);
+
+/* Writes Matrix Market, with every digit and without the zeros, compressed if the path ends in
+ * ".xz". An existing file is replaced in one step, or not at all. Blocks until it is done. */
+C_ACC_API c_acc_status c_bsm_write(c_bsm_matrix matrix, const char *path, c_acc_stream stream);
 
 #ifdef __cplusplus
 }

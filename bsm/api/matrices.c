@@ -8,13 +8,18 @@
 static c_acc_status build(struct call *call, const c_bsm_shape *shape, struct matrix *matrix) {
   matrix->device = call->device;
   matrix->type = shape->type;
+  const bool is_real_hermitian = shape->symmetry == C_BSM_HERMITIAN && type_parts(shape->type) == 1;
+  matrix->symmetry = is_real_hermitian ? C_BSM_SYMMETRIC : shape->symmetry;
   struct storage empty;
   TRY(storage_make_empty(call, shape->block_rows, &empty));
   matrix_replace(call, matrix, &empty, NULL);
   TRY(partition_create(call, "shape->row_sizes", shape->row_sizes, shape->block_rows,
                        &matrix->rows));
-  return partition_create(call, "shape->column_sizes", shape->column_sizes, shape->block_columns,
-                          &matrix->columns);
+  TRY(partition_create(call, "shape->column_sizes", shape->column_sizes, shape->block_columns,
+                       &matrix->columns));
+  if (matrix->symmetry == C_BSM_GENERAL) return C_ACC_SUCCESS;
+  return partitions_check_equal("the rows of a symmetric matrix", &matrix->rows, "its columns",
+                                &matrix->columns);
 }
 
 /* It takes a stream of its own, so that it does not wait for the client's work. */
@@ -35,6 +40,7 @@ static c_acc_status create(int device, const c_bsm_shape *theirs, c_bsm_matrix *
   TRY(input_check_range("shape->block_rows", shape.block_rows, C_BSM_MAX_BLOCK_ROWS));
   TRY(input_check_range("shape->block_columns", shape.block_columns, C_BSM_MAX_BLOCK_ROWS));
   TRY(input_check_range("shape->type", (int)shape.type, TYPE_COUNT - 1));
+  TRY(input_check_range("shape->symmetry", (int)shape.symmetry, C_BSM_HERMITIAN));
   if (!handle) return FAIL(C_ACC_ERROR_ARGUMENT, "matrix is NULL");
   c_acc_device_info info = {.size = sizeof info};
   TRY(c_acc_device_query(device, &info));
@@ -71,7 +77,8 @@ static c_acc_status query(c_bsm_matrix handle, c_bsm_info *theirs) {
                            .rows = matrix->rows.total,
                            .columns = matrix->columns.total,
                            .blocks = matrix->storage.blocks,
-                           .elements = matrix->storage.elements};
+                           .elements = matrix->storage.elements,
+                           .symmetry = matrix->symmetry};
   return input_write_struct("info", theirs, &info, sizeof info);
 }
 

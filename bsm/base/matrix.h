@@ -12,6 +12,7 @@ enum { WRITING_VIEW = -1 };
 struct matrix {
   int device;
   c_smm_type type;
+  c_bsm_symmetry symmetry; /* a real matrix is never C_BSM_HERMITIAN */
   struct partition rows, columns;
   struct storage storage;
   struct order *_Atomic order;      /* NULL until a product needs it; any reader may then set it */
