@@ -10,12 +10,12 @@ c_acc_add_library(c_bsm bsm init.c
 
   host/accumulate.c host/avx512_double.c host/avx512_float.c host/batch.c host/blocks.c
   host/factor.c host/groups.c host/kernel.c host/multiply.c host/norm.c host/order.c host/staging.c
-  host/team.c host/tile.c host/workers.c
+  host/team.c host/tile.c host/triangle.c host/workers.c
 
   device/launcher.c device/scan.c device/transfer.c
   matrix/assemble.c matrix/get.c matrix/set.c
   product/bands.c product/batch.c product/batches.c product/operands.c product/clusters.c
-  product/plan.c product/pool_bound.c product/product.c product/self_check.c
+  product/plan.c product/pool_bound.c product/product.c product/self_check.c product/unfold.c
 
   api/blocks.c api/matrices.c api/multiply.c api/views.c)
 target_link_libraries(c_bsm PUBLIC c_smm PRIVATE c_acc_common c_acc_common_host c_acc_profile

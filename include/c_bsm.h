@@ -197,7 +197,8 @@ typedef struct c_bsm_report {
  * A block that holds a NaN is never skipped or dropped.
  *
  * A C that is symmetric or Hermitian declares that the result is. Only one of C(i,j) and C(j,i) is
- * then computed, by the rules above for whichever that is, and the flops count only those.
+ * then computed, by the rules above for whichever that is, and the flops count only those. The
+ * diagonal blocks get the symmetry exactly. A Hermitian C needs a real beta.
  *
  * Blocks for the stream until the result's size is known, which is most of the work. `report` may
  * be NULL. */

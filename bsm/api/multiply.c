@@ -11,9 +11,13 @@
 #include <string.h>
 
 static struct operand operand_of(struct matrix *matrix, c_bsm_operation operation) {
-  const bool is_transposed = operation != C_BSM_NONE;
-  return (struct operand){matrix, is_transposed,
-                          operation == C_BSM_CONJUGATE_TRANSPOSE && type_parts(matrix->type) == 2,
+  bool is_transposed = operation != C_BSM_NONE;
+  bool is_conjugated = operation == C_BSM_CONJUGATE_TRANSPOSE && type_parts(matrix->type) == 2;
+  if (is_transposed && matrix_is_triangle(matrix)) {
+    is_transposed = false;
+    is_conjugated ^= matrix->symmetry == C_BSM_HERMITIAN;
+  }
+  return (struct operand){matrix, is_transposed, is_conjugated,
                           is_transposed ? &matrix->columns : &matrix->rows,
                           is_transposed ? &matrix->rows : &matrix->columns};
 }
@@ -27,6 +31,19 @@ static c_acc_status check_fit(const struct product *product) {
   TRY(partitions_check_equal("the rows of op(A)", a->rows, "the rows of C", &product->c->rows));
   return partitions_check_equal("the columns of op(B)", b->columns, "the columns of C",
                                 &product->c->columns);
+}
+
+/* The blocks of a symmetric operand are numbered together with their mirror images. */
+static c_acc_status check_symmetry(const struct product *product) {
+  const struct matrix *const operands[] = {product->a.matrix, product->b.matrix};
+  for (int i = 0; i < 2; ++i)
+    if (matrix_is_triangle(operands[i]) && operands[i]->storage.blocks > C_BSM_MAX_BLOCKS / 2)
+      return FAIL(C_ACC_ERROR_UNSUPPORTED,
+                  "%c stores %" PRId64 " blocks; the limit for a symmetric operand is %d", "AB"[i],
+                  operands[i] -> storage.blocks, C_BSM_MAX_BLOCKS / 2);
+  if (product->c->symmetry == C_BSM_HERMITIAN && real_at(product->type, &product->beta, 1) != 0)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "C is Hermitian, so product->beta must be real");
+  return C_ACC_SUCCESS;
 }
 
 static c_acc_status read_product(const struct call *call, const c_bsm_product *theirs,
@@ -57,13 +74,15 @@ static c_acc_status read_product(const struct call *call, const c_bsm_product *t
                               .workspace_bytes = given.workspace_bytes};
   if (given.alpha) memcpy(&product->alpha, given.alpha, (size_t)type_bytes(type));
   if (given.beta) memcpy(&product->beta, given.beta, (size_t)type_bytes(type));
-  return check_fit(product);
+  TRY(check_fit(product));
+  return check_symmetry(product);
 }
 
 /* Only a square matrix is a graph. In a small or nearly full one, any order is as good as another.
  */
 static bool gains_from_order(const struct matrix *matrix) {
-  const int64_t rows = matrix->rows.count, blocks = matrix->storage.blocks;
+  const int64_t rows = matrix->rows.count,
+                blocks = matrix_full_blocks(matrix, matrix->storage.blocks);
   return rows > 64 && blocks >= 4 * rows && blocks <= rows * rows / 4 * 3 &&
          partitions_are_equal(&matrix->rows, &matrix->columns);
 }
@@ -73,7 +92,8 @@ static c_acc_status get_order(struct call *call, const struct product *product,
                               struct matrix *matrix, struct order **order) {
   *order = matrix->order;
   if (*order || !gains_from_order(matrix)) return C_ACC_SUCCESS;
-  struct order *found = order_new(matrix->rows.count, matrix->storage.blocks);
+  struct order *found =
+      order_new(matrix->rows.count, matrix_full_blocks(matrix, matrix->storage.blocks));
   if (!found) return FAIL_NO_HOST_MEMORY();
   const c_acc_status status = call_is_on_host(call)
                                   ? host_find_order(call, matrix, found)
@@ -90,9 +110,10 @@ static c_acc_status get_order(struct call *call, const struct product *product,
  * the order that it can tell a better one itself. */
 static struct order *inherited_order(const struct product *product, const struct storage *result,
                                      struct order *of_a, struct order *of_b) {
-  struct order *best = !of_b || (of_a && of_a->blocks >= of_b->blocks) ? of_a : of_b;
+  struct order *best = order_is_better(of_b, of_a) ? of_b : of_a;
   const bool fits = partitions_are_equal(&product->c->rows, &product->c->columns);
-  return best && fits && result->blocks <= 4 * best->blocks ? best : NULL;
+  return best && fits && matrix_full_blocks(product->c, result->blocks) <= 4 * best->blocks ? best
+                                                                                            : NULL;
 }
 
 static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_bsm_report *report) {

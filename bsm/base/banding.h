@@ -17,6 +17,7 @@ struct banding {
   bool is_kept; /* by the matrix; until then it belongs to the call that made it */
   const struct partition *partition;
   struct band_shape shape;
+  bool is_ordered; /* it may be older than the matrix's order */
 
   int count;   /* of bands */
   int members; /* the most that one has */

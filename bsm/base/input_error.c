@@ -23,6 +23,11 @@ c_acc_status refuse_block(const struct matrix *matrix, const c_bsm_input *input,
     return FAIL(C_ACC_ERROR_ARGUMENT,
                 BLOCK "lies outside the matrix of %d x %d blocks, which count from %" PRId64,
                 at + base, row, column, matrix->rows.count, matrix->columns.count, base);
+  if (matrix_is_triangle(matrix) && row > column)
+    return FAIL(C_ACC_ERROR_ARGUMENT,
+                BLOCK "lies below the diagonal; a %s matrix stores the blocks on and above it",
+                at + base, row, column,
+                matrix->symmetry == C_BSM_HERMITIAN ? "Hermitian" : "symmetric");
   return FAIL(C_ACC_ERROR_ARGUMENT,
               BLOCK "has %d x %d elements at offset %" PRId64 ", but input->elements is %" PRId64,
               at + base, row, column, matrix->rows.sizes[row - base],

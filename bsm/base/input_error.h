@@ -10,8 +10,9 @@
 c_acc_status refuse_row_start(const struct matrix *matrix, const c_bsm_input *input, int64_t at,
                               int64_t start);
 
-/* For the first block, at place `at` from 0, that lies outside the matrix or, if there is none,
- * outside input->values. Without input->offsets, `offset` is where the block would start. */
+/* For the first block, at place `at` from 0, that lies outside the matrix or its stored triangle
+ * or, if there is none, outside input->values. Without input->offsets, `offset` is where the block
+ * would start. */
 c_acc_status refuse_block(const struct matrix *matrix, const c_bsm_input *input, int64_t at,
                           int64_t row, int64_t column, int64_t offset);
 

@@ -20,6 +20,27 @@ struct matrix {
   atomic_int views;                 /* that are open, or WRITING_VIEW */
 };
 
+/* Whether it stores only the blocks on and above its diagonal. Each of those above stands for its
+ * mirror image too: its transpose, which in a Hermitian matrix is also conjugated. */
+static inline bool matrix_is_triangle(const struct matrix *matrix) {
+  return matrix->symmetry != C_BSM_GENERAL;
+}
+
+/* About how many blocks the full matrix has if it stores so many. It is exact with a full diagonal.
+ */
+static inline int64_t matrix_full_blocks(const struct matrix *matrix, int64_t stored) {
+  const int64_t mirrored = matrix_is_triangle(matrix) ? stored - matrix->rows.count : 0;
+  return mirrored > 0 ? stored + mirrored : stored;
+}
+
+/* The same for the elements that it has now. */
+static inline double matrix_full_elements(const struct matrix *matrix) {
+  const struct storage *stored = &matrix->storage;
+  if (!matrix_is_triangle(matrix) || !stored->blocks) return (double)stored->elements;
+  return (double)stored->elements / (double)stored->blocks *
+         (double)matrix_full_blocks(matrix, stored->blocks);
+}
+
 enum access {
   ACCESS_SHAPE,  /* the call needs no blocks */
   ACCESS_READ,   /* it reads them */

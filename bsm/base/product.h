@@ -5,7 +5,7 @@
 #include "common/type.h"
 #include "matrix.h"
 
-/* op(A) or op(B). */
+/* op(A) or op(B). A symmetric or Hermitian one is never transposed, but may be conjugated. */
 struct operand {
   struct matrix *matrix;
   bool is_transposed, is_conjugated;      /* a real operand is never conjugated */
@@ -31,6 +31,19 @@ static inline bool product_multiplies(const struct product *product) {
 /* Whether C's old values are part of the result. */
 static inline bool product_adds(const struct product *product) {
   return !scalar_equals(product->type, &product->beta, 0) && product->c->storage.blocks;
+}
+
+/* Whether only one of C(i,j) and C(j,i) is computed. Rows and columns then have the same order, and
+ * it is the block whose row does not come after its column there. */
+static inline bool product_is_triangle(const struct product *product) {
+  return matrix_is_triangle(product->c);
+}
+
+/* Whether op(A) and op(B) are the same. */
+static inline bool product_is_square(const struct product *product) {
+  const struct operand *a = &product->a, *b = &product->b;
+  return a->matrix == b->matrix && a->is_transposed == b->is_transposed &&
+         a->is_conjugated == b->is_conjugated;
 }
 
 /* Whether small blocks of the result are dropped. */

@@ -1,8 +1,12 @@
 #include "kernel_list.h"
 
+#include "c_bsm.h"
 #include "common/kernel_constants.h"
 
 extern const struct kernel_file bsm_kernel_files[];
+
+_Static_assert((int)SYMMETRY_NONE == C_BSM_GENERAL && (int)SYMMETRY_HERMITIAN == C_BSM_HERMITIAN,
+               "the kernels are given a c_bsm_symmetry");
 
 enum { BY_TYPE = 1, BY_WIDE_THREADS = 2, BY_TILING = 4 };
 
@@ -23,6 +27,10 @@ static const struct {
                            [KERNEL_LIST_KEPT] = {"compact.cl", "bsm_list_kept", 0},
                            [KERNEL_MOVE_BLOCKS] = {"move.cl", "bsm_move_blocks", BY_TYPE},
                            [KERNEL_SUM_BLOCKS] = {"move.cl", "bsm_sum_blocks", BY_TYPE},
+                           [KERNEL_FOLD_BLOCKS] = {"move.cl", "bsm_fold_blocks", BY_TYPE},
+                           [KERNEL_FOLD_INDEX] = {"triangle.cl", "bsm_fold_index", 0},
+                           [KERNEL_UNFOLD_INDEX] = {"triangle.cl", "bsm_unfold_index", 0},
+                           [KERNEL_LIST_COLUMNS] = {"triangle.cl", "bsm_list_columns", 0},
                            [KERNEL_SMOOTH] = {"order.cl", "bsm_smooth", 0},
                            [KERNEL_RELABEL] = {"order.cl", "bsm_relabel", 0},
                            [KERNEL_FIND_NEAREST] = {"order.cl", "bsm_find_nearest", 0},

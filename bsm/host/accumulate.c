@@ -30,13 +30,13 @@ VECTORISED static int64_t fill_slots(const struct job *job, struct pairs pairs,
     columns |= spread_weights(job, pair.b, b_weights);
     for (int32_t at = pair.b->first; at < pair.b[1].first; ++at)
       chunk->b[factors->b.entries[at].lane][slot] =
-          factors->b.values + factors->b.entries[at].offset;
+          factor_block(&factors->b, factors->b.entries[at]);
     const uint64_t bit = (uint64_t)1 << slot;
     for (int32_t at = pair.a->first; at < pair.a[1].first; ++at) {
       const struct entry a = factors->a.entries[at];
       uint64_t *row = slots[a.lane];
       rows |= 1U << a.lane;
-      chunk->a[a.lane][slot] = factors->a.values + a.offset;
+      chunk->a[a.lane][slot] = factor_block(&factors->a, a);
 #pragma omp simd
       for (int j = 0; j < LANES; ++j) row[j] |= a.weight * b_weights[j] < threshold ? 0 : bit;
     }

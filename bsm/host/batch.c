@@ -13,17 +13,49 @@ static bool pair_counts(const struct job *job, struct pair pair) {
   return !(pair.a->heaviest * pair.b->heaviest < job->factors.threshold);
 }
 
+/* The first segment of B that a segment of A meets. A triangle has no tiles below the diagonal. */
+static int64_t first_partner(const struct job *job, const struct segment *left) {
+  const struct factor *b = &job->factors.b;
+  int64_t low = b->starts[left->inner];
+  if (!product_is_triangle(job->product)) return low;
+  for (int64_t high = b->starts[left->inner + 1]; low < high;) {
+    const int64_t middle = low + (high - low) / 2;
+    if (b->segments[middle].group < left->group)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static c_acc_status sort_old_blocks(const struct team *team, const struct job *job,
+                                    struct schedule *schedule) {
+  const struct matrix *c = job->product->c;
+  const int64_t count = c->storage.blocks;
+  TRY(ALLOCATE(team->call, schedule->old_blocks, count));
+#pragma omp parallel for num_threads(team_for(team, count))
+  for (int64_t block = 0; block < count; ++block) {
+    const uint32_t seat = old_block_seats(job, block).row;
+    schedule->old_blocks[block] =
+        (struct keyed){(uint64_t)job->rows.starts[seat / LANES] + seat % LANES, block};
+  }
+  TRY(team_sort(team, &schedule->old_blocks, count, bits_for(c->rows.count)));
+  team_find_starts(team, schedule->old_blocks, count, 0, NULL, c->rows.count, schedule->old_starts);
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status count_old_blocks(const struct team *team, const struct job *job,
                                      struct schedule *schedule) {
   const struct matrix *c = job->product->c;
   TRY(ALLOCATE(team->call, schedule->old_starts, c->rows.count + 1));
+  schedule->most = (struct size){(double)c->storage.blocks, (double)c->storage.elements};
+  if (product_is_triangle(job->product)) return sort_old_blocks(team, job, schedule);
 #pragma omp parallel for num_threads(team_for(team, c->rows.count))
   for (int32_t at = 0; at < c->rows.count; ++at) {
     const int64_t *start = c->storage.row_starts + job->rows.lines[at];
     schedule->old_starts[at] = start[1] - start[0];
   }
   team_scan(team, schedule->old_starts, c->rows.count);
-  schedule->most = (struct size){(double)c->storage.blocks, (double)c->storage.elements};
   return C_ACC_SUCCESS;
 }
 
@@ -33,7 +65,7 @@ static int64_t count_segment(const struct job *job, const struct segment *left,
   const struct factor *b = &job->factors.b;
   const struct segment *end = b->segments + b->starts[left->inner + 1];
   int64_t pairs = 0, lines = 0, extent = 0;
-  for (const struct segment *right = b->segments + b->starts[left->inner]; right < end; ++right) {
+  for (const struct segment *right = b->segments + first_partner(job, left); right < end; ++right) {
     const int64_t counts = pair_counts(job, (struct pair){left, right});
     pairs += counts;
     lines += counts * (right[1].first - right->first);
@@ -64,8 +96,11 @@ static c_acc_status count_pairs(const struct team *team, const struct job *job,
   schedule->most = (struct size){
       MIN(schedule->most.blocks + blocks, (double)c->rows.count * c->columns.count),
       MIN(schedule->most.elements + elements, (double)c->rows.total * (double)c->columns.total)};
-  /* Without a filter, a row group has at least what its average segment reaches. */
-  if (job->product->eps == 0) schedule->least = (struct size){mean_blocks, mean_elements};
+  /* Without a filter, a row group has at least what its average segment reaches. A triangle may
+   * leave out half of that. */
+  const double kept = product_is_triangle(job->product) ? 0.5 : 1;
+  if (job->product->eps == 0)
+    schedule->least = (struct size){kept * mean_blocks, kept * mean_elements};
   return C_ACC_SUCCESS;
 }
 
@@ -114,10 +149,13 @@ static void list_old_blocks(const struct team *team, const struct job *job,
   for (int32_t at = first; at < end; ++at) {
     const int32_t row = job->rows.lines[at], group = (int32_t)(job->rows.seats[row] / LANES);
     struct keyed *item = batch->items + (schedule->old_starts[at] - schedule->old_starts[first]);
-    for (int64_t block = old->row_starts[row]; block < old->row_starts[row + 1]; ++block)
-      *item++ = (struct keyed){
-          batch_key(batch, group, (int32_t)(job->columns.seats[old->columns[block]] / LANES)),
-          -1 - block};
+    const int64_t start = schedule->old_starts[at];
+    for (int64_t i = 0; i < schedule->old_starts[at + 1] - start; ++i) {
+      const int64_t block =
+          schedule->old_blocks ? schedule->old_blocks[start + i].value : old->row_starts[row] + i;
+      const uint32_t column = old_block_seats(job, block).column;
+      item[i] = (struct keyed){batch_key(batch, group, (int32_t)(column / LANES)), -1 - block};
+    }
   }
 }
 
@@ -134,7 +172,7 @@ static uint64_t list_pairs(const struct team *team, const struct job *job,
     struct keyed *item = items + (schedule->pair_starts[left] - schedule->pair_starts[first]);
     const struct keyed *last =
         items + (schedule->pair_starts[left + 1] - schedule->pair_starts[first]);
-    for (int64_t right = b->starts[a->segments[left].inner]; item < last; ++right) {
+    for (int64_t right = first_partner(job, a->segments + left); item < last; ++right) {
       const struct pair pair = {a->segments + left, b->segments + right};
       const bool counts = pair_counts(job, pair);
       *item = (struct keyed){batch_key(batch, pair.a->group, pair.b->group), left << 32 | right};

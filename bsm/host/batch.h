@@ -14,9 +14,10 @@ static inline double size_bytes(const struct job *job, struct size size) {
 }
 
 struct schedule {
-  int64_t *old_starts;     /* the old blocks before each row, in the groups' order; may be NULL */
-  int64_t *pair_starts;    /* the pairs before each segment of A; may be NULL */
-  struct size least, most; /* that the result can have */
+  int64_t *old_starts;      /* the old blocks before each row, in the groups' order; may be NULL */
+  struct keyed *old_blocks; /* of a triangle: their numbers, by the rows that compute them */
+  int64_t *pair_starts;     /* the pairs before each segment of A; may be NULL */
+  struct size least, most;  /* that the result can have */
 };
 
 /* An item's key names its tile. Its value is a block that C had, or a pair of segments at one k
@@ -56,6 +57,19 @@ struct pair {
 static inline bool item_is_old(struct keyed item) { return item.value < 0; }
 
 static inline int64_t item_old_block(struct keyed item) { return -1 - item.value; }
+
+/* Where one of C's old blocks is computed. In a triangle, that may be at its mirror image. */
+struct seats {
+  uint32_t row, column;
+};
+
+static inline struct seats old_block_seats(const struct job *job, int64_t block) {
+  const struct storage *old = &job->product->c->storage;
+  const uint32_t row = job->rows.seats[old->rows[block]];
+  const uint32_t column = job->columns.seats[old->columns[block]];
+  return product_is_triangle(job->product) && row > column ? (struct seats){column, row}
+                                                           : (struct seats){row, column};
+}
 
 static inline struct pair item_pair(const struct job *job, struct keyed item) {
   return (struct pair){job->factors.a.segments + (item.value >> 32),

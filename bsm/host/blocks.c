@@ -40,6 +40,7 @@ static c_acc_status read_indices(const struct team *team, const struct given *gi
   const c_bsm_input *input = given->input;
   const int64_t base = input->index_base, count = input->count;
   const int64_t height = given->matrix->rows.count, width = given->matrix->columns.count;
+  const bool is_triangle = matrix_is_triangle(given->matrix);
   struct keyed *blocks = given->blocks;
   if (input->row_starts) {
     TRY(check_row_starts(team, given));
@@ -53,7 +54,8 @@ static c_acc_status read_indices(const struct team *team, const struct given *gi
   for (int64_t at = 0; at < count; ++at) {
     if (!input->row_starts) blocks[at].value = input->rows[at];
     const int64_t row = blocks[at].value - base, column = input->columns[at] - base;
-    if (row < 0 || row >= height || column < 0 || column >= width) bad = MIN(bad, at);
+    if (row < 0 || row >= height || column < 0 || column >= width || (is_triangle && row > column))
+      bad = MIN(bad, at);
     blocks[at].key = key_of((int32_t)row, (int32_t)column, bits_for((int32_t)width));
   }
   if (bad >= count) return C_ACC_SUCCESS;

@@ -4,6 +4,7 @@
 #include "common/host/dense.h"
 #include "common/status.h"
 #include "norm.h"
+#include "triangle.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,9 +15,10 @@ struct source {
   const struct groups *groups;
   bool is_a;
   const int32_t *inner_places; /* by k; NULL if k is its own place */
-  const double *norms;         /* by block; NULL without a filter */
+  const double *norms;         /* by stored block; NULL without a filter */
 
-  const int32_t *lines, *inners; /* by block */
+  struct full_index index;
+  const int32_t *lines, *inners; /* by block of the index */
   const struct partition *inner;
   int minor_bits;       /* of a key, which orders the blocks as factor.segments are */
   struct keyed *sorted; /* a value is block * LANES + lane */
@@ -57,16 +59,15 @@ static inline void pack_complex(c_smm_type type, const struct operand *operand, 
     }
 }
 
-/* Most operands can be used where they lie. */
-static c_acc_status pack(const struct team *team, const struct source *source,
-                         struct factor *factor) {
-  const struct operand *operand = source->operand;
+/* Gives the stored blocks with op applied. Most can be used where they lie. */
+static c_acc_status pack_stored(const struct team *team, const struct operand *operand, bool is_a,
+                                const char **values) {
   const struct matrix *matrix = operand->matrix;
   const struct storage *storage = &matrix->storage;
-  const bool is_split = !source->is_a && type_parts(matrix->type) == 2;
+  const bool is_split = !is_a && type_parts(matrix->type) == 2;
   const int64_t element = type_bytes(matrix->type);
-  factor->values = storage->values;
-  if (!operand->is_transposed && !is_split) return C_ACC_SUCCESS;
+  *values = storage->values;
+  if (!operand->is_transposed && !operand->is_conjugated && !is_split) return C_ACC_SUCCESS;
   char *packed = NULL;
   TRY(ALLOCATE(team->call, packed, storage->elements * element));
 #pragma omp parallel for schedule(dynamic, team_helping(team, storage->blocks))                    \
@@ -74,7 +75,7 @@ static c_acc_status pack(const struct team *team, const struct source *source,
   for (int64_t block = 0; block < storage->blocks; ++block) {
     const size_t m = (size_t)matrix->rows.sizes[storage->rows[block]];
     const size_t n = (size_t)matrix->columns.sizes[storage->columns[block]];
-    const char *from = factor->values + storage->offsets[block] * element;
+    const char *from = *values + storage->offsets[block] * element;
     char *to = packed + storage->offsets[block] * element;
     if (matrix->type == C_SMM_COMPLEX_DOUBLE)
       pack_complex(C_SMM_COMPLEX_DOUBLE, operand, is_split, from, m, n, to);
@@ -83,12 +84,22 @@ static c_acc_status pack(const struct team *team, const struct source *source,
     else
       dense_transpose(to, from, m, n, (size_t)element);
   }
-  factor->values = packed;
+  *values = packed;
   return C_ACC_SUCCESS;
 }
 
+static c_acc_status pack(const struct team *team, const struct operand *operand, bool is_a,
+                         struct factor *factor) {
+  TRY(pack_stored(team, operand, is_a, &factor->values[0]));
+  if (!matrix_is_triangle(operand->matrix)) return C_ACC_SUCCESS;
+  struct operand images = *operand;
+  images.is_transposed = true;
+  images.is_conjugated ^= operand->matrix->symmetry == C_BSM_HERMITIAN;
+  return pack_stored(team, &images, is_a, &factor->values[1]);
+}
+
 static c_acc_status sort_blocks(const struct team *team, struct source *source) {
-  const int64_t blocks = source->operand->matrix->storage.blocks;
+  const int64_t blocks = source->index.blocks;
   const int group_bits = bits_for(source->groups->count),
             inner_bits = bits_for(source->inner->count);
   source->minor_bits = source->is_a ? inner_bits : group_bits;
@@ -118,12 +129,14 @@ static void fill_segment(const struct source *source, int64_t first, struct entr
       .inner = source->is_a ? minor : major,
       .depth = (uint16_t)source->inner->sizes[source->inners[sorted[first].value >> LANE_BITS]]};
   const int32_t *sizes = source->groups->sizes + source->groups->starts[made.group];
-  for (int64_t at = first; at < matrix->storage.blocks && sorted[at].key == sorted[first].key;
-       ++at) {
-    const int64_t block = sorted[at].value >> LANE_BITS, lane = sorted[at].value & (LANES - 1);
-    entries[at] = (struct entry){
-        source->norms ? source->norms[block] : 1,
-        (uint64_t)(matrix->storage.offsets[block] * type_bytes(matrix->type)), (uint64_t)lane};
+  for (int64_t at = first; at < source->index.blocks && sorted[at].key == sorted[first].key; ++at) {
+    const int64_t listed = sorted[at].value >> LANE_BITS, lane = sorted[at].value & (LANES - 1);
+    const int64_t image = listed - matrix->storage.blocks;
+    const int64_t block = image < 0 ? listed : source->index.originals[image];
+    entries[at] =
+        (struct entry){source->norms ? source->norms[block] : 1,
+                       (uint64_t)(matrix->storage.offsets[block] * type_bytes(matrix->type)),
+                       image >= 0, (uint64_t)lane};
     made.heaviest = MAX(made.heaviest, entries[at].weight);
     made.extent += (uint16_t)sizes[lane];
   }
@@ -132,11 +145,11 @@ static void fill_segment(const struct source *source, int64_t first, struct entr
 
 static c_acc_status make_factor(const struct team *team, struct source *source,
                                 struct factor *factor) {
-  const struct storage *storage = &source->operand->matrix->storage;
-  const int64_t blocks = storage->blocks;
+  const struct full_index *index = &source->index;
+  const int64_t blocks = index->blocks;
   const bool has_lines_as_rows = source->is_a != source->operand->is_transposed;
-  source->lines = has_lines_as_rows ? storage->rows : storage->columns;
-  source->inners = has_lines_as_rows ? storage->columns : storage->rows;
+  source->lines = has_lines_as_rows ? index->rows : index->columns;
+  source->inners = has_lines_as_rows ? index->columns : index->rows;
   source->inner = source->is_a ? source->operand->columns : source->operand->rows;
   TRY(sort_blocks(team, source));
 
@@ -155,8 +168,7 @@ static c_acc_status make_factor(const struct team *team, struct source *source,
       fill_segment(source, at, factor->entries, &factor->segments[places[at]]);
   factor->segments[factor->segment_count] = (struct segment){.first = (int32_t)blocks};
   TRY(call_free(team->call, places));
-  TRY(call_free(team->call, source->sorted));
-  return pack(team, source, factor);
+  return call_free(team->call, source->sorted);
 }
 
 static double scale_weight(double weight, double scale) {
@@ -202,16 +214,26 @@ c_acc_status factors_make(const struct team *team, const struct product *product
 #pragma omp parallel for num_threads(team_for(team, inners))
     for (int32_t at = 0; at < inners; ++at) places[inner_order->sequence[at]] = at;
   }
+  struct full_index index;
+  TRY(full_index_make(team, product->a.matrix, &index));
   if (filters) TRY(take_norms(team, product->a.matrix, &norms));
-  TRY(make_factor(team, &(struct source){&product->a, rows, true, places, .norms = norms},
+  TRY(make_factor(team, &(struct source){&product->a, rows, true, places, norms, .index = index},
                   &factors->a));
   if (filters) TRY(weigh_rows(team, product, rows, factors));
   if (filters && product->b.matrix != product->a.matrix) {
     TRY(call_free(team->call, norms));
     TRY(take_norms(team, product->b.matrix, &norms));
   }
-  TRY(make_factor(team, &(struct source){&product->b, columns, false, places, .norms = norms},
+  if (product->b.matrix != product->a.matrix) TRY(full_index_make(team, product->b.matrix, &index));
+  TRY(make_factor(team,
+                  &(struct source){&product->b, columns, false, places, norms, .index = index},
                   &factors->b));
   TRY(call_free(team->call, norms));
-  return call_free(team->call, places);
+  TRY(call_free(team->call, places));
+
+  TRY(pack(team, &product->a, true, &factors->a));
+  if (!product_is_square(product) || type_parts(product->type) == 2)
+    return pack(team, &product->b, false, &factors->b);
+  memcpy((void *)factors->b.values, (const void *)factors->a.values, sizeof factors->b.values);
+  return C_ACC_SUCCESS;
 }

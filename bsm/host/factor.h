@@ -10,7 +10,7 @@
  * is the norm, in A times |alpha| and the number of blocks in the row. Without a filter it is 1. */
 struct entry {
   double weight;
-  uint64_t offset : 64 - LANE_BITS, lane : LANE_BITS; /* the offset is in bytes */
+  uint64_t offset : 63 - LANE_BITS, is_image : 1, lane : LANE_BITS; /* the offset is in bytes */
 };
 
 struct segment {
@@ -23,13 +23,18 @@ struct segment {
 
 struct factor {
   /* The blocks are column-major, with op applied. A complex block of B is two real ones: its real
-   * parts, and then its imaginary parts. */
-  const char *values;
+   * parts, and then its imaginary parts. The second array has the mirror images of a triangle's
+   * blocks, at the same offsets. */
+  const char *values[2];
   struct entry *entries;
   struct segment *segments; /* of A by group and then inner; of B by inner and then group */
   int64_t segment_count;
   int64_t *starts; /* in `segments`: of each group in A, and of each inner in B */
 };
+
+static inline const char *factor_block(const struct factor *factor, struct entry entry) {
+  return factor->values[entry.is_image] + entry.offset;
+}
 
 struct factors {
   struct factor a, b;

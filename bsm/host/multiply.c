@@ -88,6 +88,8 @@ static c_acc_status multiply(const struct team *team, const struct product *prod
   struct shelf *shelves = NULL;
   TRY(ALLOCATE(call, shelves, team->threads));
   const size_t first_index = call->holding_count;
+  if (product_is_triangle(product))
+    row_order = column_order = order_is_better(column_order, row_order) ? column_order : row_order;
   TRY(groups_make(team, &product->c->rows, row_order, job.edge, &job.rows));
   TRY(groups_make(team, &product->c->columns, column_order, job.edge, &job.columns));
   /* Only a square operand has an order, so either one is an order of k too. */
@@ -110,7 +112,7 @@ static c_acc_status multiply(const struct team *team, const struct product *prod
 }
 
 static double work_of(const struct matrix *matrix) {
-  return (double)(matrix->storage.blocks + matrix->storage.elements + matrix->rows.count);
+  return (double)(matrix->storage.blocks + matrix->rows.count) + matrix_full_elements(matrix);
 }
 
 c_acc_status host_multiply(struct call *call, const struct product *product,

@@ -7,7 +7,7 @@
 #include "common/arithmetic.h"
 #include "common/status.h"
 #include "host.h"
-#include "team.h"
+#include "triangle.h"
 
 #include <math.h>
 
@@ -57,10 +57,35 @@ static void move_row(const struct storage *storage, int32_t row, struct position
   to.labels[row] = label;
 }
 
+/* Sets the blocks, row starts and columns of the full matrix. */
+static c_acc_status find_graph(const struct team *team, const struct matrix *matrix,
+                               struct storage *graph) {
+  const int32_t rows = matrix->rows.count;
+  *graph = matrix->storage;
+  if (!matrix_is_triangle(matrix)) return C_ACC_SUCCESS;
+  struct full_index index;
+  struct keyed *sorted = NULL;
+  TRY(full_index_make(team, matrix, &index));
+  TRY(ALLOCATE(team->call, sorted, index.blocks));
+#pragma omp parallel for num_threads(team_for(team, index.blocks))
+  for (int64_t at = 0; at < index.blocks; ++at)
+    sorted[at] = (struct keyed){(uint64_t)index.rows[at], index.columns[at]};
+  TRY(team_sort(team, &sorted, index.blocks, bits_for(rows)));
+  *graph = (struct storage){.blocks = index.blocks};
+  TRY(ALLOCATE(team->call, graph->row_starts, rows + 1));
+  TRY(ALLOCATE(team->call, graph->columns, index.blocks));
+  team_find_starts(team, sorted, index.blocks, 0, NULL, rows, graph->row_starts);
+#pragma omp parallel for num_threads(team_for(team, index.blocks))
+  for (int64_t at = 0; at < index.blocks; ++at) graph->columns[at] = (int32_t)sorted[at].value;
+  return call_free(team->call, sorted);
+}
+
 static c_acc_status find_positions(const struct team *team, const struct matrix *matrix,
                                    struct positions *found) {
   const int32_t rows = matrix->rows.count;
   struct positions both[2] = {0};
+  struct storage graph;
+  TRY(find_graph(team, matrix, &graph));
   for (int i = 0; i < 2; ++i) {
     TRY(ALLOCATE(team->call, both[i].points, rows));
     TRY(ALLOCATE(team->call, both[i].labels, rows));
@@ -73,12 +98,12 @@ static c_acc_status find_positions(const struct team *team, const struct matrix 
     both[0].labels[row] = (uint32_t)(scramble(~(uint64_t)row) >> (64 - LABEL_BITS));
   }
   /* With few neighbours it takes more passes to reach enough rows, but each costs less. */
-  const int64_t neighbours = matrix->storage.blocks / MAX(1, rows);
+  const int64_t neighbours = graph.blocks / MAX(1, rows);
   const int passes = neighbours >= 48 ? 2 : neighbours >= 16 ? 4 : 8;
   for (int pass = 0; pass < passes; ++pass) {
 #pragma omp parallel for schedule(dynamic, team_helping(team, rows)) num_threads(team->threads)
     for (int32_t row = 0; row < rows; ++row)
-      move_row(&matrix->storage, row, both[pass % 2], both[1 - pass % 2]);
+      move_row(&graph, row, both[pass % 2], both[1 - pass % 2]);
   }
   *found = both[passes % 2];
   return call_free(team->call, both[1 - passes % 2].points);

@@ -2,6 +2,7 @@
 
 #include "common/arithmetic.h"
 #include "common/status.h"
+#include "triangle.h"
 
 #include <string.h>
 
@@ -52,22 +53,35 @@ static void *reserve(struct staging *staging, struct shelf *shelf, int64_t bytes
   return shelf->page - bytes;
 }
 
+/* Copies a block as C stores it, and returns its key. */
+static uint64_t stage_block(const struct team *team, const struct job *job, const struct tile *tile,
+                            const struct cell *cell, const char *sums, char *values) {
+  const struct matrix *c = job->product->c;
+  const int32_t row = tile->rows.lines[cell->i], column = tile->columns.lines[cell->j];
+  const int height = tile->rows.sizes[cell->i], width = tile->columns.sizes[cell->j];
+  const int column_bits = bits_for(c->columns.count);
+  if (cell_is_mirrored(job, tile, cell)) {
+    mirror_copy((struct mirrored_block){c, sums, height, width}, 0, cell_elements(tile, cell),
+                values);
+    return key_of(column, row, column_bits);
+  }
+  team_copy(team, values, sums, (size_t)(cell_elements(tile, cell) * type_bytes(c->type)));
+  if (matrix_is_triangle(c) && row == column) mirror_upper_half(c, values, height);
+  return key_of(row, column, column_bits);
+}
+
 bool staging_add(const struct team *team, const struct job *job, const struct tile *tile,
                  const char *sums, struct staging *staging, struct shelf *shelf) {
   if (!tile->cell_count) return true;
   struct parcel *parcel = reserve(staging, shelf, staging_bytes(job, tile));
   if (!parcel) return false;
   *parcel = (struct parcel){shelf->last, tile->cell_count};
-  const int column_bits = bits_for(job->product->c->columns.count);
   char *values = (char *)(parcel->blocks + tile->cell_count);
   for (int at = 0; at < tile->cell_count; ++at) {
     const struct cell *cell = &tile->cells[at];
-    const size_t bytes = (size_t)(cell_elements(tile, cell) * type_bytes(job->product->type));
-    parcel->blocks[at] =
-        (struct keyed){key_of(tile->rows.lines[cell->i], tile->columns.lines[cell->j], column_bits),
-                       (intptr_t)values};
-    team_copy(team, values, sums + cell->offset, bytes);
-    values += bytes;
+    parcel->blocks[at] = (struct keyed){
+        stage_block(team, job, tile, cell, sums + cell->offset, values), (intptr_t)values};
+    values += cell_elements(tile, cell) * type_bytes(job->product->type);
     shelf->elements += cell_elements(tile, cell);
   }
   shelf->last = parcel;

@@ -3,6 +3,7 @@
 #include "common/arithmetic.h"
 #include "common/host/dense.h"
 #include "norm.h"
+#include "triangle.h"
 #include "vectorised.h"
 
 #include <string.h>
@@ -123,6 +124,8 @@ static void lay_out_row(const struct job *job, struct survey *survey, int i,
   uint32_t present = old->columns;
   for (uint32_t left = product->keeps_pattern ? 0 : survey->columns; left; left &= left - 1)
     present |= (uint32_t)(survey->weights[i][__builtin_ctz(left)] != 0) << __builtin_ctz(left);
+  if (product_is_triangle(product) && tile->rows.lines[0] == tile->columns.lines[0])
+    present &= ~0U << i;
   for (; present; present &= present - 1) {
     const int j = __builtin_ctz(present);
     const double weight = survey->weights[i][j];
@@ -140,24 +143,22 @@ static void lay_out_row(const struct job *job, struct survey *survey, int i,
     survey->weights[i][__builtin_ctz(left)] = survey->depths[i][__builtin_ctz(left)] = 0;
 }
 
-static int old_lane(const struct groups *groups, const int32_t *lines, struct keyed item) {
-  return (int)(groups->seats[lines[item_old_block(item)]] % LANES);
+static int old_row_lane(const struct job *job, struct keyed item) {
+  return (int)(old_block_seats(job, item_old_block(item)).row % LANES);
 }
 
 /* The old blocks come row by row, as the cells do. */
 void tile_lay_out(const struct job *job, struct survey *survey, struct tile *tile) {
-  const struct storage *c = &job->product->c->storage;
   const struct keyed *item = tile->old_blocks, *end = tile->pairs.items;
   tile->flops = tile->computed_flops = 0;
   tile->sum_bytes = tile->cell_count = 0;
-  for (const struct keyed *at = item; at < end; ++at)
-    survey->rows |= 1U << old_lane(&job->rows, c->rows, *at);
+  for (const struct keyed *at = item; at < end; ++at) survey->rows |= 1U << old_row_lane(job, *at);
   for (; survey->rows; survey->rows &= survey->rows - 1) {
     const int i = __builtin_ctz(survey->rows);
     struct old_row old;
     old.columns = 0;
-    for (; item < end && old_lane(&job->rows, c->rows, *item) == i; ++item) {
-      const int j = old_lane(&job->columns, c->columns, *item);
+    for (; item < end && old_row_lane(job, *item) == i; ++item) {
+      const int j = (int)(old_block_seats(job, item_old_block(*item)).column % LANES);
       old.columns |= 1U << j;
       old.blocks[j] = (int32_t)item_old_block(*item);
     }
@@ -193,6 +194,19 @@ static inline void scale(c_smm_type type, void *values, const union scalar *fact
   }
 }
 
+/* Adds beta times `count` elements of an old block's mirror image, from element `first` on. */
+static void add_image(const struct product *product, struct mirrored_block old, int64_t first,
+                      int64_t count, char *sums) {
+  enum { STRETCH = 256 };
+  union scalar image[STRETCH];
+  for (int64_t done = 0; done < count; done += STRETCH) {
+    const int64_t length = MIN(STRETCH, count - done);
+    mirror_copy(old, first + done, length, (char *)image);
+    add_multiple(product->type, sums + done * type_bytes(product->type), &product->beta, image,
+                 length);
+  }
+}
+
 void tile_complete(const struct job *job, const struct tile *tile, const struct cell *cell,
                    int64_t first, int64_t count, int copies, char *sums) {
   const struct product *product = job->product;
@@ -210,10 +224,14 @@ void tile_complete(const struct job *job, const struct tile *tile, const struct 
   if (cell->has_products && !scalar_equals(type, &product->alpha, 1))
     scale(type, values, &product->alpha, (size_t)count);
   if (cell->old_block < 0 || !product_adds(product)) return;
-  const struct storage *old = &product->c->storage;
-  add_multiple(type, values, &product->beta,
-               (const char *)old->values + (old->offsets[cell->old_block] + first) * element,
-               count);
+  const struct storage *c = &product->c->storage;
+  const struct mirrored_block old = {
+      product->c, (const char *)c->values + c->offsets[cell->old_block] * element,
+      tile->columns.sizes[cell->j], tile->rows.sizes[cell->i]};
+  if (cell_is_mirrored(job, tile, cell))
+    add_image(product, old, first, count, values);
+  else
+    add_multiple(type, values, &product->beta, old.values + first * element, count);
 }
 
 void tile_filter(const struct job *job, const char *sums, struct tile *tile) {

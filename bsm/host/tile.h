@@ -60,6 +60,13 @@ static inline int64_t cell_elements(const struct tile *tile, const struct cell *
   return (int64_t)tile->rows.sizes[cell->i] * tile->columns.sizes[cell->j];
 }
 
+/* Whether the block lies below the diagonal of a triangle, which stores its mirror image. */
+static inline bool cell_is_mirrored(const struct job *job, const struct tile *tile,
+                                    const struct cell *cell) {
+  return product_is_triangle(job->product) &&
+         tile->rows.lines[cell->i] > tile->columns.lines[cell->j];
+}
+
 /* Takes the tile whose items begin at `first`, and returns their end. */
 int64_t tile_open(const struct job *job, const struct batch *batch, int64_t first,
                   struct tile *tile);

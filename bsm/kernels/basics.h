@@ -37,4 +37,12 @@ C_ACC_FUNCTION int find_block(C_ACC_GLOBAL const c_acc_int64 *row_starts,
   return low < end && columns[low] == column ? low : -1;
 }
 
+/* The same, but below the diagonal of a stored triangle it finds the block's mirror image. */
+C_ACC_FUNCTION int find_stored(C_ACC_GLOBAL const c_acc_int64 *row_starts,
+                               C_ACC_GLOBAL const int *columns, int row, int column,
+                               bool is_triangle) {
+  const bool swaps = is_triangle && row > column;
+  return find_block(row_starts, columns, swaps ? column : row, swaps ? row : column);
+}
+
 #endif

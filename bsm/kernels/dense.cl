@@ -5,20 +5,22 @@
 #include "weights.h"
 
 /* A thread takes one member of a panel, and looks its block up in the stored matrix. The members
- * are block rows of that if `are_rows`. For B, `keys` is NULL and a weight is a plain norm. */
+ * are block rows of that if `are_rows`. For B, `keys` is NULL and a weight is a plain norm. The
+ * blocks of a triangle are numbered as by bsm_unfold_index. */
 C_ACC_KERNEL void
 bsm_dense_panels(C_ACC_GLOBAL const band *bands, C_ACC_GLOBAL const c_acc_int64 *stored_starts,
                  C_ACC_GLOBAL const int *stored_columns, C_ACC_GLOBAL const c_acc_int64 *row_starts,
                  C_ACC_GLOBAL const magnitude *norms, C_ACC_GLOBAL const c_acc_int64 *starts,
                  C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
                  C_ACC_GLOBAL magnitude *weights, C_ACC_GLOBAL unsigned *sources, magnitude alpha,
-                 unsigned quads_each, int members, int panels, int depth, int are_rows) {
+                 unsigned quads_each, int members, int panels, int depth, int are_rows,
+                 int is_triangle) {
   const int at = c_acc_global_index(0), panel = at / members, k = panel % depth;
   if (panel >= panels) return;
   const int own = bands[panel / depth].members[at % members].block;
-  const int block =
-      own < 0 ? -1
-              : find_block(stored_starts, stored_columns, are_rows ? own : k, are_rows ? k : own);
+  const int row = are_rows ? own : k, column = are_rows ? k : own;
+  int block = own < 0 ? -1 : find_stored(stored_starts, stored_columns, row, column, is_triangle);
+  if (is_triangle && block >= 0) block = 2 * block + (row > column);
   weights[at] = block < 0 ? ABSENT
                 : keys    ? weight_in_a(norms[block], alpha, row_starts[own + 1] - row_starts[own])
                           : weight_of(norms[block]);

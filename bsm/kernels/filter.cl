@@ -1,5 +1,6 @@
 /* Completes the computed blocks of C, and decides which blocks the result keeps. A block is dropped
  * by making its row negative. The host defines the type, as for element.h. */
+#include "mirror.h"
 #include "norm.h"
 
 enum { LOADS_IN_FLIGHT = 4 };
@@ -21,7 +22,7 @@ C_ACC_FUNCTION magnitude own_squares(team mine, C_ACC_GLOBAL const element *valu
 }
 
 /* Adds beta times its old values to each block, if `old_values` is given. Marks the old blocks that
- * have a computed one. */
+ * have a computed one. With a symmetry, a block below the diagonal has its old one above it. */
 C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
     bsm_filter_new(C_ACC_GLOBAL int *rows, C_ACC_GLOBAL const int *columns,
                    C_ACC_GLOBAL const c_acc_int64 *offsets, C_ACC_GLOBAL element *values,
@@ -29,19 +30,24 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
                    C_ACC_GLOBAL const c_acc_int64 *old_row_starts,
                    C_ACC_GLOBAL const int *old_columns, C_ACC_GLOBAL const c_acc_int64 *old_offsets,
                    C_ACC_GLOBAL const element *old_values, C_ACC_GLOBAL int *old_rows, element beta,
-                   magnitude eps, int count, int team_threads) {
+                   magnitude eps, int count, int team_threads, int symmetry) {
   C_ACC_SHARED magnitude scratch[GROUP_THREADS];
   const team mine = team_of(team_threads);
   const bool has_block = mine.block < count;
   const int row = has_block ? rows[mine.block] : 0, column = has_block ? columns[mine.block] : 0;
   const int length = has_block ? row_sizes[row] * column_sizes[column] : 0;
-  const int old = has_block && old_rows ? find_block(old_row_starts, old_columns, row, column) : -1;
-  const bool adds_old = old >= 0 && old_values;
+  const int old =
+      has_block && old_rows ? find_stored(old_row_starts, old_columns, row, column, symmetry) : -1;
+  const bool adds_old = old >= 0 && old_values, is_mirrored = symmetry && row > column;
   if (has_block) values += offsets[mine.block];
   if (adds_old) old_values += old_offsets[old];
 
-  for (int at = mine.thread; at < length && adds_old; at += mine.threads)
+  for (int at = mine.thread; at < length && adds_old && !is_mirrored; at += mine.threads)
     values[at] = element_plus(values[at], element_times(beta, old_values[at]));
+  for (int at = mine.thread; at < length && adds_old && is_mirrored; at += mine.threads) {
+    const element image = old_values[mirrored_place(at, row_sizes[row], column_sizes[column])];
+    values[at] = element_plus(values[at], element_times(beta, mirrored_value(image, symmetry)));
+  }
   const magnitude squares =
       team_sum(mine, own_squares(mine, values, eps > 0 ? length : 0), scratch);
   if (!has_block || mine.thread > 0) return;

@@ -24,12 +24,14 @@ C_ACC_FUNCTION bool is_bad_start(C_ACC_GLOBAL const c_acc_int64 *row_starts, int
 }
 
 /* Writes each block's row, column and number of elements. */
-C_ACC_KERNEL void
-bsm_read_places(C_ACC_GLOBAL const c_acc_int64 *given_starts, C_ACC_GLOBAL const int *given_rows,
-                C_ACC_GLOBAL const int *given_columns, C_ACC_GLOBAL const int *row_sizes,
-                C_ACC_GLOBAL const int *column_sizes, C_ACC_GLOBAL int *rows,
-                C_ACC_GLOBAL int *columns, C_ACC_GLOBAL c_acc_int64 *lengths,
-                C_ACC_GLOBAL int *faults, int count, int block_rows, int block_columns, int base) {
+C_ACC_KERNEL void bsm_read_places(C_ACC_GLOBAL const c_acc_int64 *given_starts,
+                                  C_ACC_GLOBAL const int *given_rows,
+                                  C_ACC_GLOBAL const int *given_columns,
+                                  C_ACC_GLOBAL const int *row_sizes,
+                                  C_ACC_GLOBAL const int *column_sizes, C_ACC_GLOBAL int *rows,
+                                  C_ACC_GLOBAL int *columns, C_ACC_GLOBAL c_acc_int64 *lengths,
+                                  C_ACC_GLOBAL int *faults, int count, int block_rows,
+                                  int block_columns, int base, int is_triangle) {
   const c_acc_int64 at = c_acc_global_index(0);
   if (given_starts && at <= block_rows && is_bad_start(given_starts, block_rows, at, count, base))
     c_acc_atomic_min_int(&faults[FAULT_ROW_START], at);
@@ -37,7 +39,8 @@ bsm_read_places(C_ACC_GLOBAL const c_acc_int64 *given_starts, C_ACC_GLOBAL const
   const unsigned row = given_starts ? row_of_place(given_starts, block_rows, at + base)
                                     : (unsigned)given_rows[at] - base;
   const unsigned column = (unsigned)given_columns[at] - base;
-  const bool is_inside = row < (unsigned)block_rows && column < (unsigned)block_columns;
+  const bool is_inside = row < (unsigned)block_rows && column < (unsigned)block_columns &&
+                         !(is_triangle && row > column);
   if (!is_inside) c_acc_atomic_min_int(&faults[FAULT_PLACE], at);
   rows[at] = row;
   columns[at] = column;

@@ -14,6 +14,9 @@ enum {
 /* The first of each kind of fault in a client's index. */
 enum input_fault { FAULT_ROW_START, FAULT_PLACE, FAULT_OFFSET, FAULT_UNSORTED, INPUT_FAULTS };
 
+/* The values of c_bsm_symmetry. */
+enum symmetry { SYMMETRY_NONE, SYMMETRY_PLAIN, SYMMETRY_HERMITIAN };
+
 /* A packed block is cut into pieces, and a piece into quads of 4 x 4 elements, padded with zeros.
  * The elements of a quad, the quads of a piece and the pieces of a block are all column-major. Half
  * a warp reads exactly one quad whether it loads a fragment of A or of B, so the same copy serves

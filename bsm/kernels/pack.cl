@@ -1,5 +1,6 @@
 /* Copies the blocks of an operand into the packed form of layout.h, and takes their norms. The
  * host defines the type, as for element.h. `rows` and the like are those after the transposition.
+ * With a symmetry, they are those of bsm_unfold_index, and a block with a negative row is left out.
  */
 #include "norm.h"
 
@@ -12,7 +13,9 @@ C_ACC_KERNEL void bsm_count_quads(C_ACC_GLOBAL const int *rows, C_ACC_GLOBAL con
                                   C_ACC_GLOBAL c_acc_int64 *quads, int count) {
   const c_acc_int64 block = c_acc_global_index(0);
   if (block < count)
-    quads[block] = QUADS_OF(row_sizes[rows[block]]) * QUADS_OF(column_sizes[columns[block]]);
+    quads[block] = rows[block] < 0
+                       ? 0
+                       : QUADS_OF(row_sizes[rows[block]]) * QUADS_OF(column_sizes[columns[block]]);
 }
 
 /* A place in a block, in quads. */
@@ -35,14 +38,18 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
              C_ACC_GLOBAL const c_acc_int64 *offsets, C_ACC_GLOBAL const element *values,
              C_ACC_GLOBAL const c_acc_int64 *starts, C_ACC_GLOBAL element *packed,
              C_ACC_GLOBAL magnitude *norms, int count, int team_threads, int piece_quads,
-             int is_transposed, int is_conjugated) {
+             int is_transposed, int is_conjugated, int symmetry) {
   C_ACC_SHARED magnitude scratch[GROUP_THREADS];
   const team mine = team_of(team_threads);
   const int block = MIN(mine.block, count - 1);
-  const int height = mine.block < count ? row_sizes[rows[block]] : 0;
+  const int height = mine.block < count && rows[block] >= 0 ? row_sizes[rows[block]] : 0;
   const int width = height ? column_sizes[columns[block]] : 0;
   const quad size = {MAX(1, QUADS_OF(height)), QUADS_OF(width)};
-  values += offsets[block];
+  if (symmetry && block % 2) {
+    is_transposed = true;
+    is_conjugated ^= symmetry == SYMMETRY_HERMITIAN;
+  }
+  values += offsets[symmetry ? block / 2 : block];
   packed += (starts ? starts[block] : (c_acc_int64)block * size.row * size.column) * QUAD_ELEMENTS;
 
   const int within = mine.thread % QUAD_ELEMENTS, first = mine.thread / QUAD_ELEMENTS;

@@ -2,6 +2,7 @@
  * takes a tile, and has a thread for each pair of a row member and a column member. */
 #define KEY_WINDOW 32768
 #define KEY_THREADS (BAND_MEMBERS * BAND_MEMBERS)
+#include "half.h"
 #include "key_set.h"
 #include "tile_list.h"
 
@@ -143,7 +144,8 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
                C_ACC_GLOBAL const c_acc_int64 *old_row_starts, C_ACC_GLOBAL const int *old_columns,
                C_ACC_GLOBAL tile_step *steps, C_ACC_GLOBAL unsigned *masks,
                C_ACC_GLOBAL unsigned short *wanted, C_ACC_GLOBAL const int *turns,
-               C_ACC_GLOBAL c_acc_int64 *measures, magnitude eps, magnitude hopeless,
+               C_ACC_GLOBAL c_acc_int64 *measures, C_ACC_GLOBAL const int *piece_starts,
+               C_ACC_GLOBAL const int *piece_places, magnitude eps, magnitude hopeless,
                batch_shape batch, int old_blocks) {
   C_ACC_SHARED tile_memory own;
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(KEY_THREADS)];
@@ -179,9 +181,12 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
     write_counted(&own, from, masks + (c_acc_int64)first * from.rows, count);
   } while ((first += CHUNK) < tile.steps);
 
-  const bool is_old = sums.is_reached && old_blocks != OLD_IGNORED &&
-                      find_block(old_row_starts, old_columns, row.block, column.block) >= 0;
-  const bool counts = is_old || (sums.is_reached && old_blocks != OLD_KEPT);
+  const computed_half part = {piece_starts, piece_places};
+  const bool is_reached = sums.is_reached && is_computed(part, row.block, column.block);
+  const bool is_old =
+      is_reached && old_blocks != OLD_IGNORED &&
+      find_stored(old_row_starts, old_columns, row.block, column.block, piece_places != 0) >= 0;
+  const bool counts = is_old || (is_reached && old_blocks != OLD_KEPT);
   const bool is_wanted = is_old || (counts && sums.weight >= hopeless * length);
   if (is_wanted) c_acc_shared_atomic_or_uint(&own.wanted[i], 1u << j);
   if (sums.weight > GREATEST_MAGNITUDE) c_acc_shared_atomic_or_int(&own.has_infinity, 1);

@@ -3,6 +3,7 @@
  * that block row. The host defines WIDE_THREADS, the size of the group. */
 #define KEY_WINDOW 65536
 #define KEY_THREADS WIDE_THREADS
+#include "half.h"
 #include "key_set.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   C_ACC_GLOBAL const magnitude *a_largest, *b_largest;
   magnitude eps;
   int team_threads; /* that take one panel of A */
+  int first_key;    /* of the panels of B that count */
 } pairs;
 
 /* Runs the statement that follows for each pair that counts, with its panels in `a` and `b`. */
@@ -21,7 +23,8 @@ typedef struct {
     for (int b = (all).b_starts[(all).a_keys[a]] + c_acc_thread_index(0) % (all).team_threads,     \
              b_end = (all).b_starts[(all).a_keys[a] + 1];                                          \
          b < b_end; b += (all).team_threads)                                                       \
-      if ((all).a_largest[a] * (all).b_largest[b] >= (all).eps)
+      if ((all).a_largest[a] * (all).b_largest[b] >= (all).eps &&                                  \
+          (all).b_keys[b] >= (all).first_key)
 
 /* Counts each band's tiles, and its pairs, for a scan of two lists. */
 C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
@@ -29,10 +32,13 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
                     C_ACC_GLOBAL const magnitude *a_largest,
                     C_ACC_GLOBAL const c_acc_int64 *b_starts, C_ACC_GLOBAL const int *b_keys,
                     C_ACC_GLOBAL const magnitude *b_largest, C_ACC_GLOBAL c_acc_int64 *band_starts,
-                    magnitude eps, int team_threads, int column_bands) {
+                    C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const int *piece_starts,
+                    C_ACC_GLOBAL const int *piece_places, magnitude eps, int team_threads,
+                    int column_bands, int slabs) {
   C_ACC_SHARED key_memory memory;
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(WIDE_THREADS)];
   const int row_band = c_acc_group_index(0);
+  const computed_half part = {piece_starts, piece_places};
   const pairs all = {(int)a_starts[row_band],
                      (int)a_starts[row_band + 1],
                      a_keys,
@@ -41,7 +47,8 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
                      a_largest,
                      b_largest,
                      eps,
-                     team_threads};
+                     team_threads,
+                     first_column_band(part, &row_bands[row_band / slabs])};
   c_acc_int64 count = 0;
   key_set set = key_set_of(&memory, 0, column_bands);
   do {
@@ -83,10 +90,12 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
                    C_ACC_GLOBAL const magnitude *b_largest,
                    C_ACC_GLOBAL const c_acc_int64 *tile_starts,
                    C_ACC_GLOBAL const c_acc_int64 *pair_starts, C_ACC_GLOBAL c_tile *tiles,
-                   C_ACC_GLOBAL c_acc_uint64 *unsorted, magnitude eps, int team_threads,
-                   int column_bands, int first_band) {
+                   C_ACC_GLOBAL c_acc_uint64 *unsorted, C_ACC_GLOBAL const band *row_bands,
+                   C_ACC_GLOBAL const int *piece_starts, C_ACC_GLOBAL const int *piece_places,
+                   magnitude eps, int team_threads, int column_bands, int slabs, int first_band) {
   C_ACC_SHARED key_memory memory;
   const int row_band = first_band + c_acc_group_index(0);
+  const computed_half part = {piece_starts, piece_places};
   const pairs all = {(int)a_starts[row_band],
                      (int)a_starts[row_band + 1],
                      a_keys,
@@ -95,7 +104,8 @@ C_ACC_KERNEL void C_ACC_BOUNDS(WIDE_THREADS, 1)
                      a_largest,
                      b_largest,
                      eps,
-                     team_threads};
+                     team_threads,
+                     first_column_band(part, &row_bands[row_band / slabs])};
   tiles += tile_starts[row_band] - tile_starts[first_band];
   int next_step = pair_starts[row_band] - pair_starts[first_band];
   key_set set = key_set_of(&memory, 0, column_bands);

@@ -127,3 +127,34 @@ c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
     TRY(move_blocks(launcher, shape, &lists[i], places, storage));
   return C_ACC_SUCCESS;
 }
+
+static c_acc_status fold_blocks(struct launcher *launcher, const struct matrix *shape,
+                                const struct block_list *list, const int32_t *places,
+                                const struct storage *storage) {
+  const int threads = team_threads(&shape->rows, &shape->columns, 1);
+  const union scalar scale = list->scale ? *list->scale : scalar_one(shape->type);
+  return LAUNCH(launcher, KERNEL_FOLD_BLOCKS, grid_for(storage, list->count, threads),
+                ARRAY(list->rows), ARRAY(list->columns), ARRAY(list->offsets), ARRAY(list->values),
+                ARRAY(places), ARRAY(shape->rows.sizes_on_device), ARRAY(storage->offsets),
+                ARRAY(storage->values), ELEMENT(launcher, scale),
+                INT(!scalar_equals(shape->type, &scale, 1)), INT(list->count), INT(threads),
+                INT(shape->symmetry));
+}
+
+c_acc_status assemble_folded(struct launcher *launcher, const struct matrix *shape,
+                             const struct block_list *lists, int count, struct storage *storage) {
+  if (!count) return storage_make_empty(launcher->call, shape->rows.count, storage);
+  struct block_list all = lists[0];
+  int32_t *rows = NULL, *columns = NULL, *places = NULL;
+  if (count > 1) TRY(join(launcher->call, lists, count, &all));
+  TRY(ALLOCATE(launcher->call, rows, all.count));
+  TRY(ALLOCATE(launcher->call, columns, all.count));
+  TRY(LAUNCH(launcher, KERNEL_FOLD_INDEX, thread_each(all.count), ARRAY(all.rows),
+             ARRAY(all.columns), ARRAY(rows), ARRAY(columns), INT(all.count)));
+  all.rows = rows;
+  all.columns = columns;
+  TRY(assemble_pattern(launcher, shape, &all, storage, &places));
+  for (int i = 0; i < count; places += lists[i++].count)
+    TRY(fold_blocks(launcher, shape, &lists[i], places, storage));
+  return C_ACC_SUCCESS;
+}

@@ -7,6 +7,7 @@
 
 #define PATTERN_KERNELS (BUCKET_KERNELS | KERNEL_BIT(MEASURE_ROWS) | KERNEL_BIT(WRITE_ROWS))
 #define ASSEMBLE_KERNELS (PATTERN_KERNELS | KERNEL_BIT(MOVE_BLOCKS))
+#define FOLD_KERNELS (PATTERN_KERNELS | KERNEL_BIT(FOLD_INDEX) | KERNEL_BIT(FOLD_BLOCKS))
 
 /* All in device memory. */
 struct block_list {
@@ -43,5 +44,10 @@ c_acc_status compact_list(struct launcher *launcher, const struct matrix *shape,
 /* Makes a storage of several lists, in which no block occurs twice. */
 c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
                       const struct block_list *lists, int count, struct storage *storage);
+
+/* The same for a symmetric or Hermitian shape, from lists that have each block or else its mirror
+ * image. A diagonal block is made from its upper half. */
+c_acc_status assemble_folded(struct launcher *launcher, const struct matrix *shape,
+                             const struct block_list *lists, int count, struct storage *storage);
 
 #endif

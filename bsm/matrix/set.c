@@ -48,7 +48,7 @@ static c_acc_status read_index(struct launcher *launcher, const struct matrix *m
              ARRAY(matrix->rows.sizes_on_device), ARRAY(matrix->columns.sizes_on_device),
              ARRAY(index->rows), ARRAY(index->columns), ARRAY(packed), ARRAY(launcher->totals),
              INT(count), INT(matrix->rows.count), INT(matrix->columns.count),
-             INT(input->index_base)));
+             INT(input->index_base), INT(matrix_is_triangle(matrix))));
   TRY(scan(launcher, packed, count, 1, NULL));
   TRY(LAUNCH(launcher, KERNEL_READ_OFFSETS, thread_each(count), ARRAY(index->given_offsets),
              ARRAY(index->rows), ARRAY(index->columns), ARRAY(packed), ARRAY(index->offsets),

@@ -115,8 +115,10 @@ static c_acc_status make(struct call *call, const struct partition *partition,
     return FAIL(C_ACC_ERROR_UNSUPPORTED,
                 "a matrix with %lld rows or columns is too large to multiply",
                 (long long)partition->total);
-  struct banding counted = {
-      .partition = partition, .shape = shape, .has_cut_blocks = pieces > partition->count};
+  struct banding counted = {.partition = partition,
+                            .shape = shape,
+                            .is_ordered = order != NULL,
+                            .has_cut_blocks = pieces > partition->count};
   add_blocks(&(struct filler){.banding = &counted}, order, NULL);
 
   *made = malloc(sizeof **made + (size_t)counted.count * sizeof(bool));
@@ -131,7 +133,8 @@ c_acc_status bands_get(struct call *call, struct matrix *matrix, const struct pa
                        const struct order *order, struct band_shape shape,
                        struct banding **banding) {
   for (*banding = matrix->bandings; *banding; *banding = (*banding)->next)
-    if ((*banding)->partition == partition && memcmp(&(*banding)->shape, &shape, sizeof shape) == 0)
+    if ((*banding)->partition == partition && (*banding)->is_ordered == (order != NULL) &&
+        memcmp(&(*banding)->shape, &shape, sizeof shape) == 0)
       return C_ACC_SUCCESS;
   struct banding *made = NULL;
   TRY(make(call, partition, order, shape, &made));

@@ -98,7 +98,7 @@ static c_acc_status filter_new_blocks(struct job *job, const struct batch *batch
                 ARRAY(c->storage.row_starts), ARRAY(c->storage.columns), ARRAY(c->storage.offsets),
                 ARRAY(product_adds(product) ? c->storage.values : NULL), ARRAY(job->old_rows),
                 ELEMENT(launcher, product->beta), MAGNITUDE(launcher, drops ? product->eps : 0),
-                INT(batch->blocks), INT(threads));
+                INT(batch->blocks), INT(threads), INT(c->symmetry));
 }
 
 static struct block_list list_of(const struct batch *batch) {

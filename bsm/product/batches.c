@@ -5,6 +5,7 @@
 #include "common/status.h"
 #include "operands.h"
 #include "tiling.h"
+#include "unfold.h"
 
 #include <stdio.h>
 
@@ -25,15 +26,20 @@ struct batches {
   int list_count;
 };
 
+static int64_t full_blocks(const struct matrix *matrix) {
+  return matrix_full_blocks(matrix, matrix->storage.blocks);
+}
+
 /* Unless the client says otherwise, the workspace is in proportion to the operands. It must leave
  * room for their packed copies and the result, but asking the device takes too long for a small
  * one.
  */
 static c_acc_status choose_workspace(const struct call *call, const struct product *product,
                                      int64_t *workspace) {
-  const struct storage *a = &product->a.matrix->storage, *b = &product->b.matrix->storage;
-  const double operands = storage_bytes((double)a->blocks, (double)a->elements, product->type) +
-                          storage_bytes((double)b->blocks, (double)b->elements, product->type);
+  const struct matrix *a = product->a.matrix, *b = product->b.matrix;
+  const double operands =
+      storage_bytes((double)full_blocks(a), matrix_full_elements(a), product->type) +
+      storage_bytes((double)full_blocks(b), matrix_full_elements(b), product->type);
   const double wanted = MAX(1.5 * operands, LEAST_WORKSPACE);
   uint64_t available = call->info.memory_bytes;
   if (!product->workspace_bytes && wanted > (double)available / 16)
@@ -50,8 +56,8 @@ static int count_slabs(const struct job *job) {
   const int64_t units = job->launcher.call->info.compute_units;
   const int64_t tiles = (int64_t)job->a.banding->count * job->b.banding->count;
   if (tiles >= units) return 1;
-  const int64_t steps = MIN(b->rows->count, MIN(a->matrix->storage.blocks / job->a.banding->count,
-                                                b->matrix->storage.blocks / job->b.banding->count));
+  const int64_t steps = MIN(b->rows->count, MIN(full_blocks(a->matrix) / job->a.banding->count,
+                                                full_blocks(b->matrix) / job->b.banding->count));
   const int64_t depth = steps * MAX(1, b->rows->octets / b->rows->count);
   return (int)MAX(1, MIN(MIN(4 * units / tiles, steps), depth / LEAST_SLAB_OCTETS));
 }
@@ -190,8 +196,8 @@ static c_acc_status refuse_size(struct batches *batches, size_t mark) {
 }
 
 static bool is_nearly_full(const struct matrix *matrix) {
-  return 2 * matrix->storage.blocks >= (int64_t)matrix->rows.count * matrix->columns.count &&
-         2 * (double)matrix->storage.elements >=
+  return 2 * full_blocks(matrix) >= (int64_t)matrix->rows.count * matrix->columns.count &&
+         2 * matrix_full_elements(matrix) >=
              (double)matrix->rows.total * (double)matrix->columns.total;
 }
 
@@ -203,24 +209,44 @@ static bool is_small_and_nearly_full(const struct job *job) {
          is_nearly_full(product->b.matrix);
 }
 
-kernel_set product_kernels(const struct tiling *tiling, bool is_dense) {
-  return operand_kernels(is_dense) | plan_kernels(is_dense) | BATCH_KERNELS | ASSEMBLE_KERNELS |
-         (kernel_set)1 << tiling_kernel(tiling);
+kernel_set product_kernels(const struct product *product, const struct tiling *tiling,
+                           bool is_dense) {
+  const bool unfolds =
+      matrix_is_triangle(product->a.matrix) || matrix_is_triangle(product->b.matrix);
+  return operand_kernels(is_dense) | plan_kernels(is_dense) | BATCH_KERNELS |
+         (product_is_triangle(product) ? FOLD_KERNELS : ASSEMBLE_KERNELS) |
+         (unfolds ? UNFOLD_KERNELS : 0) | (kernel_set)1 << tiling_kernel(tiling);
+}
+
+static c_acc_status get_bandings(struct job *job, const struct order *row_order,
+                                 const struct order *column_order) {
+  const struct product *product = job->product;
+  const struct tiling *tiling = &job->launcher.variant.tiling;
+  struct source {
+    struct matrix *matrix;
+    const struct partition *partition;
+    const struct order *order;
+  } rows = {product->a.matrix, product->a.rows, row_order},
+    columns = {product->b.matrix, product->b.columns, column_order};
+  if (product_is_triangle(product))
+    rows = columns = order_is_better(column_order, row_order) ? columns : rows;
+  job->a.banded = rows.matrix;
+  job->b.banded = columns.matrix;
+  TRY(bands_get(job->launcher.call, rows.matrix, rows.partition, rows.order,
+                tiling_row_bands(tiling), &job->a.banding));
+  return bands_get(job->launcher.call, columns.matrix, columns.partition, columns.order,
+                   tiling_column_bands(tiling), &job->b.banding);
 }
 
 static c_acc_status prepare(struct job *job, const struct order *row_order,
                             const struct order *column_order) {
   struct launcher *launcher = &job->launcher;
   const struct tiling *tiling = &launcher->variant.tiling;
-  const struct operand *a = &job->product->a, *b = &job->product->b;
-  TRY(bands_get(launcher->call, a->matrix, a->rows, row_order, tiling_row_bands(tiling),
-                &job->a.banding));
-  TRY(bands_get(launcher->call, b->matrix, b->columns, column_order, tiling_column_bands(tiling),
-                &job->b.banding));
+  TRY(get_bandings(job, row_order, column_order));
   job->slabs = count_slabs(job);
   job->row_bands = job->a.banding->count * job->slabs;
   job->is_dense = job->slabs == 1 && is_small_and_nearly_full(job);
-  TRY(launcher_prepare(launcher, product_kernels(tiling, job->is_dense)));
+  TRY(launcher_prepare(launcher, product_kernels(job->product, tiling, job->is_dense)));
   TRY(END_PHASE(job, order_seconds));
   TRY(operands_prepare(job));
   return plan_count_tiles(job);
@@ -251,8 +277,8 @@ static c_acc_status run(struct batches *batches, const struct order *row_order,
     TRY(add_list(batches, kept));
   }
   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the caller frees the lists */
-  TRY(assemble(&job->launcher, product->c, batches->lists, batches->list_count,
-               &job->outcome->storage));
+  TRY((product_is_triangle(product) ? assemble_folded : assemble)(
+      &job->launcher, product->c, batches->lists, batches->list_count, &job->outcome->storage));
   return END_PHASE(job, filter_seconds);
 }
 
@@ -264,8 +290,8 @@ c_acc_status multiply_in_batches(struct call *call, const struct product *produc
   TRY(launcher_begin(call, product->type, &batches.job.launcher));
   batches.job.launcher.variant.tiling = *tiling;
   const c_acc_status status = run(&batches, row_order, column_order);
-  bands_put_back(call, product->a.matrix, batches.job.a.banding, status == C_ACC_SUCCESS);
-  bands_put_back(call, product->b.matrix, batches.job.b.banding, status == C_ACC_SUCCESS);
+  bands_put_back(call, batches.job.a.banded, batches.job.a.banding, status == C_ACC_SUCCESS);
+  bands_put_back(call, batches.job.b.banded, batches.job.b.banding, status == C_ACC_SUCCESS);
   free(batches.tile_starts);
   free(batches.lists);
   return status;

@@ -6,7 +6,8 @@
 #include "bsm/device/kernel_list.h"
 
 /* The kernels that every such product needs. */
-kernel_set product_kernels(const struct tiling *tiling, bool is_dense);
+kernel_set product_kernels(const struct product *product, const struct tiling *tiling,
+                           bool is_dense);
 
 /* As device_multiply. */
 c_acc_status multiply_in_batches(struct call *call, const struct product *product,

@@ -1,6 +1,7 @@
 #include "clusters.h"
 
 #include "common/status.h"
+#include "unfold.h"
 
 /* A round merges about a fifth of the clusters. These leave clusters of hundreds of rows, which is
  * more than the tiles that run at one time span. */
@@ -10,15 +11,13 @@ enum { SMOOTHINGS = 3, ROUNDS = 32 };
 typedef float point[COORDINATES];
 typedef int32_t cluster[3], move[3];
 
-static c_acc_status find_points(struct launcher *launcher, const struct matrix *matrix,
+static c_acc_status find_points(struct launcher *launcher, struct graph graph, int rows,
                                 point *points, point *spare) {
-  const int rows = matrix->rows.count;
   const point *from = NULL;
   for (int left = SMOOTHINGS; left > 0; --left) {
     point *to = left % 2 ? points : spare;
     TRY(LAUNCH(launcher, KERNEL_SMOOTH, thread_each((int64_t)rows * COORDINATES),
-               ARRAY(matrix->storage.row_starts), ARRAY(matrix->storage.columns), ARRAY(from),
-               ARRAY(to), INT(rows)));
+               ARRAY(graph.row_starts), ARRAY(graph.columns), ARRAY(from), ARRAY(to), INT(rows)));
     from = (const point *)to;
   }
   return C_ACC_SUCCESS;
@@ -33,20 +32,22 @@ static c_acc_status find_clusters(struct launcher *launcher, const struct matrix
   cluster *clusters = NULL;
   move *moves = NULL;
   uint64_t *nearest = NULL;
+  struct graph graph;
   TRY(ALLOCATE(call, points, rows));
   TRY(ALLOCATE(call, centres, rows));
   TRY(ALLOCATE(call, clusters, rows));
   TRY(ALLOCATE(call, moves, rows));
   TRY(ALLOCATE(call, nearest, rows));
-  TRY(find_points(launcher, matrix, points, centres));
+  TRY(unfold_graph(launcher, matrix, &graph));
+  TRY(find_points(launcher, graph, rows, points, centres));
   TRY(c_acc_copy_on_device(centres, points, (size_t)rows * sizeof *points, call->stream));
   for (int round = 0;; ++round) {
     TRY(LAUNCH(launcher, KERNEL_RELABEL, thread_each(rows), ARRAY(round ? moves : NULL),
                ARRAY(labels), ARRAY(places), ARRAY(clusters), ARRAY(nearest), INT(rows)));
     if (round == ROUNDS) return C_ACC_SUCCESS;
     TRY(LAUNCH(launcher, KERNEL_FIND_NEAREST, thread_each((int64_t)rows * NEIGHBOUR_THREADS),
-               ARRAY(matrix->storage.row_starts), ARRAY(matrix->storage.columns), ARRAY(labels),
-               ARRAY(clusters), ARRAY(centres), ARRAY(nearest), INT(rows)));
+               ARRAY(graph.row_starts), ARRAY(graph.columns), ARRAY(labels), ARRAY(clusters),
+               ARRAY(centres), ARRAY(nearest), INT(rows)));
     TRY(LAUNCH(launcher, KERNEL_MERGE, thread_each(rows), ARRAY(nearest), ARRAY(points),
                ARRAY(centres), ARRAY(clusters), ARRAY(moves), INT(rows)));
   }

@@ -3,6 +3,7 @@
 #include "bsm/device/scan.h"
 #include "bsm/device/teams.h"
 #include "common/status.h"
+#include "unfold.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,7 +12,7 @@
 struct blocks {
   const struct operand *operand;
   int64_t count;
-  const int32_t *rows, *columns; /* after the transposition */
+  const int32_t *rows, *columns; /* after the transposition, or the unfolding */
   struct buckets by_row;         /* without items, if the blocks are in order */
   uint32_t quads_each;           /* if all blocks have as many */
   int64_t *packed_starts;        /* else where each starts, in quads */
@@ -20,12 +21,6 @@ struct blocks {
 
 /* Where launcher.totals gets each count. */
 enum { A_QUADS, B_QUADS, A_PANELS, B_PANELS, COUNTS };
-
-static bool is_square(const struct product *product) {
-  const struct operand *a = &product->a, *b = &product->b;
-  return a->matrix == b->matrix && a->is_transposed == b->is_transposed &&
-         a->is_conjugated == b->is_conjugated;
-}
 
 static bool has_even_quads(const struct partition *partition) {
   return QUADS_OF(partition->smallest) == QUADS_OF(partition->largest);
@@ -40,6 +35,10 @@ static c_acc_status index_blocks(struct launcher *launcher, const struct operand
                             .rows = is_transposed ? storage->columns : storage->rows,
                             .columns = is_transposed ? storage->rows : storage->columns,
                             .by_row.starts = storage->row_starts};
+  if (matrix_is_triangle(operand->matrix)) {
+    blocks->count *= 2;
+    TRY(unfold_index(launcher, operand->matrix, &blocks->rows, &blocks->columns));
+  }
   if (has_even_quads(operand->rows) && has_even_quads(operand->columns)) {
     blocks->quads_each =
         (uint32_t)(QUADS_OF(operand->rows->largest) * QUADS_OF(operand->columns->largest));
@@ -54,7 +53,8 @@ static c_acc_status index_blocks(struct launcher *launcher, const struct operand
 }
 
 static c_acc_status list_by_row(struct launcher *launcher, struct blocks *blocks) {
-  if (!blocks->operand->is_transposed) return C_ACC_SUCCESS;
+  if (!blocks->operand->is_transposed && !matrix_is_triangle(blocks->operand->matrix))
+    return C_ACC_SUCCESS;
   return buckets_make(launcher, blocks->rows, blocks->count, blocks->operand->rows->count,
                       &blocks->by_row);
 }
@@ -89,7 +89,7 @@ static c_acc_status pack(struct launcher *launcher, int64_t most_quads, struct b
                 ARRAY(storage->values), ARRAY(blocks->packed_starts), ARRAY(blocks->packed),
                 ARRAY(blocks->norms), INT(blocks->count), INT(threads),
                 INT(launcher->variant.tiling.piece_edge / QUAD_EDGE), INT(operand->is_transposed),
-                INT(operand->is_conjugated));
+                INT(operand->is_conjugated), INT(operand->matrix->symmetry));
 }
 
 static double alpha_magnitude(const struct product *product) {
@@ -155,7 +155,7 @@ static c_acc_status pack_both(struct job *job, struct blocks *a, struct blocks *
   TRY(pack(&job->launcher, counts[B_QUADS], b));
   a->packed = b->packed;
   a->norms = b->norms;
-  if (!is_square(job->product)) TRY(pack(&job->launcher, counts[A_QUADS], a));
+  if (!product_is_square(job->product)) TRY(pack(&job->launcher, counts[A_QUADS], a));
   return END_PHASE(job, pack_seconds);
 }
 
@@ -189,7 +189,8 @@ static c_acc_status list_dense_panels(struct job *job, const struct blocks *bloc
                 ARRAY(panels->starts), ARRAY(is_a ? panels->keys : NULL), ARRAY(panels->weights),
                 ARRAY(panels->sources), MAGNITUDE(launcher, alpha_magnitude(job->product)),
                 VALUE(blocks->quads_each), INT(banding->members), INT(panels->count), INT(depth),
-                INT(is_a != blocks->operand->is_transposed));
+                INT(is_a != blocks->operand->is_transposed),
+                INT(matrix_is_triangle(blocks->operand->matrix)));
 }
 
 /* It never waits for a count: the packed copies get room for full matrices. */
@@ -208,10 +209,11 @@ c_acc_status operands_prepare(struct job *job) {
   TRY(index_blocks(launcher, &product->b, &launcher->totals[B_QUADS], &b));
   TRY(list_by_row(launcher, &b));
   struct blocks a = b;
-  if (!is_square(product)) TRY(index_blocks(launcher, &product->a, &launcher->totals[A_QUADS], &a));
+  if (!product_is_square(product))
+    TRY(index_blocks(launcher, &product->a, &launcher->totals[A_QUADS], &a));
   if (job->slabs > 1)
     TRY(list_by_slab(job, &a, &b));
-  else if (!is_square(product))
+  else if (!product_is_square(product))
     TRY(list_by_row(launcher, &a));
   return (job->is_dense ? prepare_dense : prepare_sparse)(job, &a, &b);
 }

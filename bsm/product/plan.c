@@ -13,6 +13,15 @@ static int pair_threads(const struct job *job) {
   return threads;
 }
 
+/* The tables of half.h, or NULL. */
+static const int32_t *if_triangle(const struct job *job, const int32_t *table) {
+  return product_is_triangle(job->product) ? table : NULL;
+}
+
+#define HALF_ARGUMENTS(job)                                                                        \
+  ARRAY(if_triangle(job, (job)->b.banding->piece_starts)),                                         \
+      ARRAY(if_triangle(job, (job)->b.banding->piece_places))
+
 c_acc_status plan_count_tiles(struct job *job) {
   struct launcher *launcher = &job->launcher;
   const struct panels *a = &job->a.panels, *b = &job->b.panels;
@@ -27,8 +36,9 @@ c_acc_status plan_count_tiles(struct job *job) {
   }
   TRY(LAUNCH(launcher, KERNEL_COUNT_TILES, group_each(bands, launcher->variant.wide_threads),
              ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts), ARRAY(b->keys),
-             ARRAY(b->largest), ARRAY(job->tile_starts), MAGNITUDE(launcher, job->product->eps),
-             INT(pair_threads(job)), INT(job->b.banding->count)));
+             ARRAY(b->largest), ARRAY(job->tile_starts), ARRAY(job->a.banding->bands),
+             HALF_ARGUMENTS(job), MAGNITUDE(launcher, job->product->eps), INT(pair_threads(job)),
+             INT(job->b.banding->count), INT(job->slabs)));
   TRY(scan(launcher, job->tile_starts, bands, 2, launcher->totals));
   TRY(read_totals(launcher, 2, &totals));
   job->tiles = totals[0];
@@ -74,8 +84,9 @@ static c_acc_status list_tiles(struct job *job, const struct plan *plan, uint64_
              group_each(shape->end_band - shape->first_band, launcher->variant.wide_threads),
              ARRAY(a->starts), ARRAY(a->keys), ARRAY(a->largest), ARRAY(b->starts), ARRAY(b->keys),
              ARRAY(b->largest), ARRAY(job->tile_starts), ARRAY(job->step_starts),
-             ARRAY(plan->tiles), ARRAY(unsorted), MAGNITUDE(launcher, job->product->eps),
-             INT(pair_threads(job)), INT(job->b.banding->count), INT(shape->first_band)));
+             ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(job->a.banding->bands), HALF_ARGUMENTS(job),
+             MAGNITUDE(launcher, job->product->eps), INT(pair_threads(job)),
+             INT(job->b.banding->count), INT(job->slabs), INT(shape->first_band)));
   return LAUNCH(launcher, KERNEL_ORDER_TILES, thread_each(shape->tiles), ARRAY(plan->tiles),
                 ARRAY(job->tile_starts), ARRAY(plan->turns), VALUE(*shape));
 }
@@ -95,7 +106,7 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
                 ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),
                 ARRAY(product->b.rows->sizes_on_device), ARRAY(job->a.row_starts),
                 ARRAY(old->row_starts), ARRAY(old->columns), ARRAY(plan->steps), ARRAY(plan->masks),
-                ARRAY(plan->wanted), ARRAY(plan->turns), ARRAY(plan->measures),
+                ARRAY(plan->wanted), ARRAY(plan->turns), ARRAY(plan->measures), HALF_ARGUMENTS(job),
                 MAGNITUDE(launcher, product->eps), MAGNITUDE(launcher, hopeless),
                 VALUE(plan->shape), INT(old_blocks));
 }

@@ -4,6 +4,7 @@
 #include "clusters.h"
 #include "common/status.h"
 #include "self_check.h"
+#include "unfold.h"
 
 #include <string.h>
 
@@ -31,8 +32,10 @@ c_acc_status device_find_order(struct call *call, const struct product *product,
   list_tilings(call, product, tilings);
   launcher.variant.tiling = tilings[0];
   /* A first product would otherwise wait for the compiler twice. */
-  const kernel_set later = is_proven(&call->info) ? product_kernels(&tilings[0], false) : 0;
-  TRY(launcher_prepare(&launcher, CLUSTER_KERNELS | later));
+  const kernel_set later =
+      is_proven(&call->info) ? product_kernels(product, &tilings[0], false) : 0;
+  const kernel_set unfolding = matrix_is_triangle(matrix) ? GRAPH_KERNELS : 0;
+  TRY(launcher_prepare(&launcher, CLUSTER_KERNELS | unfolding | later));
   TRY(order_by_clusters(&launcher, matrix, order));
   return call_free_since(call, mark, NULL, 0);
 }

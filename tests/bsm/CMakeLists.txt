@@ -1,6 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(bsm_support STATIC fallbacks.c plain.c sparse.c)
+add_library(bsm_support STATIC fallbacks.c plain.c sparse.c triangle.c)
 target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 
 add_executable(bsm_suite cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c

@@ -45,7 +45,7 @@ struct draw {
   enum shape shape;
   const struct size_kind *sizes;
   c_smm_type type;
-  bool is_integer, decays;
+  bool is_integer, decays, has_symmetry;
   int half_width;   /* of a band */
   int32_t *numbers; /* of a band's rows, by their place in it; and then the inverse */
 };
@@ -105,6 +105,18 @@ static void draw_dimensions(struct draw *draw, struct random_case *drawn) {
   drawn->m = draw_sizes(draw, counts[0]);
   drawn->n = draw_sizes(draw, counts[1]);
   drawn->k = draw_sizes(draw, counts[2]);
+}
+
+static void copy_sizes(struct sizes *to, struct sizes from) {
+  sizes_destroy(to);
+  *to = sizes_repeat(from, from.count);
+}
+
+/* Makes all matrices square that can be so without much more work. */
+static void square_dimensions(const struct draw *draw, struct random_case *drawn) {
+  if (draw->shape != TALL) copy_sizes(&drawn->n, drawn->m);
+  if (draw->shape != LONG_K)
+    copy_sizes(&drawn->k, drawn->m.count < drawn->n.count ? drawn->m : drawn->n);
 }
 
 static int ascending(const void *one, const void *other) {
@@ -177,6 +189,27 @@ static double typical_norm(const struct sparse *matrix) {
   return exp(sum / fmax(count, 1));
 }
 
+static void draw_symmetry(struct draw *draw, struct sparse *matrix) {
+  const struct sizes rows = matrix->rows, columns = matrix->columns;
+  if (rows.count != columns.count ||
+      memcmp(rows.of, columns.of, (size_t)rows.count * sizeof *rows.of) != 0 || one_in(draw, 4))
+    return;
+  sparse_keep_triangle(matrix, one_in(draw, 2) ? C_BSM_SYMMETRIC : C_BSM_HERMITIAN);
+}
+
+/* Most products with a symmetric C really are symmetric. The others show that a block is either
+ * C(i,j) or the mirror image of C(j,i), and never a mixture. */
+static void fit_to_result(struct draw *draw, struct product *product) {
+  const bool is_hermitian = product->c->symmetry == C_BSM_HERMITIAN;
+  if (is_hermitian) product->beta = creal(product->beta);
+  if (one_in(draw, 4)) return;
+  if (is_hermitian) product->alpha = creal(product->alpha);
+  const bool is_a_turned = product->a_operation != C_BSM_NONE;
+  product->b = product->a;
+  product->a_operation = is_a_turned ? mirroring_of(product->c->symmetry) : C_BSM_NONE;
+  product->b_operation = is_a_turned ? C_BSM_NONE : mirroring_of(product->c->symmetry);
+}
+
 static void draw_product(struct draw *draw, struct random_case *drawn) {
   struct product *product = &drawn->product;
   *product = (struct product){.a = &drawn->a, .b = &drawn->b, .c = &drawn->c};
@@ -198,6 +231,12 @@ static void draw_product(struct draw *draw, struct random_case *drawn) {
     if (one_in(draw, 3)) product->b = product->a;
     if (one_in(draw, 3)) product->c = one_in(draw, 2) ? product->a : product->b;
   }
+  if (draw->has_symmetry) {
+    draw_symmetry(draw, &drawn->a);
+    draw_symmetry(draw, &drawn->b);
+    draw_symmetry(draw, &drawn->c);
+    if (product->c->symmetry) fit_to_result(draw, product);
+  }
   if (!draw->decays) return;
   product->eps = ldexp(typical_norm(product->a) * typical_norm(product->b), between(draw, -2, 2));
   product->eps = unambiguous_eps(product);
@@ -206,11 +245,13 @@ static void draw_product(struct draw *draw, struct random_case *drawn) {
 static void describe(const struct draw *draw, struct random_case *drawn) {
   const struct product *product = &drawn->product;
   snprintf(drawn->description, sizeof drawn->description,
-           "%s %s; sizes %s; %s; m, n, k = %d, %d, %d blocks; operations %c%c; alpha %g%+gi; "
+           "%s %s; sizes %s; %s; m, n, k = %d, %d, %d blocks; operations %c%c; symmetries %c%c%c; "
+           "alpha %g%+gi; "
            "beta %g%+gi; eps %.9g; workspace %" PRIu64 "%s%s%s%s",
            type_name(draw->type), draw->is_integer ? "integers" : "fractions", draw->sizes->name,
            shape_names[draw->shape], drawn->m.count, drawn->n.count, drawn->k.count,
-           "NTC"[product->a_operation], "NTC"[product->b_operation], creal(product->alpha),
+           "NTC"[product->a_operation], "NTC"[product->b_operation], "GSH"[product->a->symmetry],
+           "GSH"[product->b->symmetry], "GSH"[product->c->symmetry], creal(product->alpha),
            cimag(product->alpha), creal(product->beta), cimag(product->beta), product -> eps,
            product -> workspace_bytes, product -> keeps_pattern ? "; keeps the pattern" : "",
            product->b == product->a ? "; B is A" : "", product->c == product->a ? "; C is A" : "",
@@ -236,7 +277,9 @@ void case_create(struct random_case *drawn, int seed, enum scale scale) {
   }
   draw.is_integer = one_in(&draw, 2);
   draw.decays = one_in(&draw, 2);
+  draw.has_symmetry = seed >= FIRST_SYMMETRIC_SEED && seed < FIRST_HYPERSPARSE_SEED;
   draw_dimensions(&draw, drawn);
+  if (draw.has_symmetry) square_dimensions(&draw, drawn);
   draw_product(&draw, drawn);
   describe(&draw, drawn);
   free(draw.numbers);

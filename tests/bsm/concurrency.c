@@ -74,7 +74,7 @@ TEST(threads_share_an_operand) {
 static c_acc_status live_alone(int index, void *context) {
   const struct sparse *blocks = context;
   const c_bsm_shape shape = {sizeof shape,    blocks->rows.count, blocks->columns.count,
-                             blocks->rows.of, blocks->columns.of, blocks->type};
+                             blocks->rows.of, blocks->columns.of, .type = blocks->type};
   for (int i = 0; i < 5 + index; ++i) {
     c_bsm_matrix matrix = NULL;
     c_bsm_info info = {.size = sizeof info};

@@ -15,10 +15,12 @@ struct indexed {
 };
 
 static struct indexed index_matrix(const struct sparse *matrix, c_bsm_operation operation) {
-  struct indexed indexed = {.matrix = sparse_apply(matrix, operation)};
+  SCOPED struct sparse full = matrix->symmetry ? sparse_unfold(matrix) : (struct sparse){0};
+  struct indexed indexed = {.matrix = sparse_apply(matrix->symmetry ? &full : matrix, operation)};
+  const int64_t count = indexed.matrix.count;
   indexed.starts = sparse_row_starts(&indexed.matrix);
-  indexed.norms = new_array(matrix->count, sizeof(double));
-  for (int64_t i = 0; i < matrix->count; ++i) indexed.norms[i] = block_norm(&indexed.matrix, i);
+  indexed.norms = new_array(count, sizeof(double));
+  for (int64_t i = 0; i < count; ++i) indexed.norms[i] = block_norm(&indexed.matrix, i);
   return indexed;
 }
 
@@ -74,12 +76,51 @@ static int by_column(const void *one, const void *other) {
   return x->column != y->column ? x->column - y->column : (x->in_a > y->in_a) - (x->in_a < y->in_a);
 }
 
+/* The flops of one block of a symmetric C, under a key that its mirror image has too. */
+struct cost {
+  int64_t key;
+  uint64_t flops;
+  bool is_diagonal;
+};
+
+static int by_key(const void *one, const void *other) {
+  const struct cost *x = one, *y = other;
+  return (x->key > y->key) - (x->key < y->key);
+}
+
 struct loop {
   const struct product *product;
   struct indexed a, b, c;
   struct sparse result;
   struct tally tally;
+  struct cost *costs;
+  int64_t cost_count;
 };
+
+static void add_cost(struct loop *loop, int32_t row, int32_t column, uint64_t flops) {
+  const int64_t count = loop->cost_count++;
+  if (!(count & (count - 1))) {
+    struct cost *grown = realloc(loop->costs, (size_t)(2 * count + 1) * sizeof *grown);
+    if (!grown) abort();
+    loop->costs = grown;
+  }
+  loop->costs[count] =
+      (struct cost){(int64_t)MIN(row, column) << 32 | MAX(row, column), flops, row == column};
+}
+
+/* Counts the cheaper, and the dearer, of each block and its mirror image. */
+static void tally_triangle(struct loop *loop) {
+  const struct cost *costs = loop->costs;
+  qsort(loop->costs, (size_t)loop->cost_count, sizeof *costs, by_key);
+  loop->tally.flops = loop->tally.least_flops = 0;
+  for (int64_t at = 0; at < loop->cost_count; ++at) {
+    const uint64_t one = costs[at].flops;
+    uint64_t other = costs[at].is_diagonal ? one : 0;
+    if (at + 1 < loop->cost_count && costs[at + 1].key == costs[at].key) other = costs[++at].flops;
+    loop->tally.flops += MAX(one, other);
+    loop->tally.least_flops += MIN(one, other);
+  }
+}
 
 /* Lists the terms of a row of C by column, and returns their count. */
 static int64_t list_terms(struct loop *loop, int32_t row, struct term *terms) {
@@ -144,6 +185,8 @@ static int64_t add_block(struct loop *loop, int32_t row, const struct term *term
     ++loop->tally.products;
     loop->tally.flops += (uint64_t)(type_flops(c->type) * m * n * k);
   }
+  if (product->c->symmetry)
+    add_cost(loop, row, terms->column, (uint64_t)(type_flops(c->type) * m * n * length));
   return length;
 }
 
@@ -179,7 +222,7 @@ struct sparse plain_multiply(const struct product *product, struct tally *tally)
                       .c = index_matrix(c, C_BSM_NONE),
                       .result = sparse_empty(c->type, c->rows, c->columns)};
   loop.result.tolerances = new_array(0, sizeof(double));
-  struct term *terms = new_array(product->b->count + c->count, sizeof *terms);
+  struct term *terms = new_array(loop.b.matrix.count + loop.c.matrix.count, sizeof *terms);
   for (int32_t row = 0; row < c->rows.count; ++row) {
     const int64_t count = list_terms(&loop, row, terms);
     for (int64_t first = 0, end = 0; first < count; first = end) {
@@ -188,6 +231,9 @@ struct sparse plain_multiply(const struct product *product, struct tally *tally)
         finish_block(&loop, add_block(&loop, row, terms + first, end - first));
     }
   }
+  loop.tally.least_flops = loop.tally.flops;
+  if (loop.costs) tally_triangle(&loop);
+  free(loop.costs);
   free(terms);
   index_destroy(&loop.a);
   index_destroy(&loop.b);
@@ -215,14 +261,16 @@ c_acc_status multiply_as(const struct product *product, c_bsm_matrix a, c_bsm_ma
   return c_bsm_multiply(&call, report, stream);
 }
 
-static bool flops_match(const c_bsm_report *report, const struct product *product, uint64_t flops) {
+static bool flops_match(const c_bsm_report *report, const struct product *product,
+                        struct tally tally) {
+  const uint64_t flops = report->flops;
   const bool may_save = product->eps > 0 && !product->keeps_pattern;
-  if (report->flops == flops &&
+  if (flops >= tally.least_flops && flops <= tally.flops &&
       (may_save ? report->computed_flops <= flops : report->computed_flops == flops))
     return true;
-  print_error("%" PRIu64 " flops are reported, %" PRIu64 " as computed, but there are %" PRIu64
-              "\n",
-              report->flops, report->computed_flops, flops);
+  print_error("%" PRIu64 " flops are reported, %" PRIu64 " as computed, but there are from %" PRIu64
+              " to %" PRIu64 "\n",
+              flops, report->computed_flops, tally.least_flops, tally.flops);
   return false;
 }
 
@@ -230,6 +278,11 @@ static bool operand_is_intact(c_bsm_matrix matrix, const struct sparse *wanted, 
   if (matrix_holds(matrix, wanted, NULL)) return true;
   print_error("that is in %s, which must not change\n", name);
   return false;
+}
+
+static bool result_matches(c_bsm_matrix c, struct sparse *wanted) {
+  SCOPED struct sparse found = sparse_download(c, NULL);
+  return found.symmetry ? triangle_matches(&found, wanted) : sparse_matches(&found, wanted);
 }
 
 bool product_is_right(const struct product *product, struct tally *tally) {
@@ -246,8 +299,7 @@ bool product_is_right(const struct product *product, struct tally *tally) {
   if (!has_run) print_error("%s\n", c_acc_error_message());
   const bool is_right = has_run && (a == c || operand_is_intact(a, product->a, "A")) &&
                         (b == c || operand_is_intact(b, product->b, "B")) &&
-                        matrix_holds(c, &wanted, NULL) &&
-                        flops_match(&report, product, counted.flops);
+                        result_matches(c, &wanted) && flops_match(&report, product, counted);
   sparse_destroy(&wanted);
   OK(c_bsm_destroy(a));
   if (b != a) OK(c_bsm_destroy(b));

@@ -2,7 +2,7 @@
 #ifndef TESTS_BSM_PLAIN_H
 #define TESTS_BSM_PLAIN_H
 
-#include "sparse.h"
+#include "triangle.h"
 
 /* Matrices at the same address are the same matrix on the device too. */
 struct product {
@@ -18,11 +18,12 @@ struct product {
 };
 
 struct tally {
-  uint64_t flops;
-  int64_t products, skipped; /* of two blocks */
+  uint64_t flops, least_flops; /* those of a symmetric C depend on which blocks are computed */
+  int64_t products, skipped;   /* of two blocks */
   int64_t dropped;
 };
 
+/* The result is general, whatever the symmetry of C. */
 struct sparse plain_multiply(const struct product *product, struct tally *tally);
 
 /* An eps near the product's own, at which rounding cannot decide whether a product is skipped. */

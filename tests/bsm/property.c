@@ -46,6 +46,13 @@ TEST(products_match_the_plain_loop) {
   assert_true(total.products > 1000 && total.skipped > 1000 && total.dropped > 100);
 }
 
+TEST(symmetric_products_match_the_plain_loop) {
+  const int rounds = chosen_scale() == SCALE_SMALL ? 1 : TYPE_COUNT;
+  const struct tally total =
+      check_seeds(FIRST_SYMMETRIC_SEED, FIRST_SYMMETRIC_SEED + rounds * SEEDS_PER_ROUND - 1);
+  assert_true(total.products > 1000 && total.skipped > 1000 && total.dropped > 100);
+}
+
 TEST(hypersparse_products_match_the_plain_loop) {
   const int count = 2 << chosen_scale();
   const struct tally total =
@@ -65,6 +72,7 @@ TEST(chosen_products_match_the_plain_loop) {
 int test_property(void) {
   const struct CMUnitTest chosen[] = {NAMING_CASES(chosen_products_match_the_plain_loop)};
   const struct CMUnitTest tests[] = {NAMING_CASES(products_match_the_plain_loop),
+                                     NAMING_CASES(symmetric_products_match_the_plain_loop),
                                      NAMING_CASES(hypersparse_products_match_the_plain_loop)};
   return getenv("TEST_SEEDS") ? cmocka_run_group_tests_name("property", chosen, NULL, NULL)
                               : cmocka_run_group_tests_name("property", tests, NULL, NULL);

@@ -10,7 +10,7 @@
 
 TEST(a_bad_shape_is_named) {
   const int32_t sizes[] = {5, C_SMM_MAX_EDGE, C_SMM_MAX_EDGE + 1, -1};
-  const c_bsm_shape good = {sizeof good, 2, 1, sizes, sizes, C_SMM_FLOAT};
+  const c_bsm_shape good = {sizeof good, 2, 1, sizes, sizes, .type = C_SMM_FLOAT};
   c_bsm_shape changed;
   c_bsm_matrix matrix = NULL;
   BAD(c_bsm_create(0, WITH(good, changed.block_rows = 3), &matrix), "row_sizes[2] is 16385");
@@ -81,6 +81,19 @@ TEST(the_first_bad_block_is_named) {
   refuse_arrays(WITH(good_arrays, changed.offsets[1] = 9), with_offsets, "block 1, at row 0");
   refuse_arrays(WITH(good_arrays, changed.offsets[0] = -1), with_offsets, "at offset -1");
   refuse_arrays(WITH(good_arrays, changed.offsets[2] = INT64_MAX), with_offsets, "block 2, at");
+}
+
+TEST(what_breaks_a_symmetry_is_named) {
+  const struct sizes sizes = SIZES(2, 3);
+  SCOPED struct sparse full = sparse_random(C_SMM_COMPLEX_DOUBLE, sizes, sizes, 100, 1),
+                       old = sparse_unfold(&full);
+  sparse_keep_triangle(&old, C_BSM_HERMITIAN);
+  c_bsm_matrix matrix = sparse_upload(&old, NULL);
+  BAD(sparse_set(matrix, &full, NULL),
+      "block 2, at row 1 and column 0, lies below the diagonal; a Hermitian matrix stores");
+  const struct product product = {&old, &old, &old, .alpha = 1, .beta = I};
+  BAD(multiply_as(&product, matrix, matrix, matrix, NULL, NULL), "beta must be real");
+  assert_true(matrix_holds(matrix, &old, NULL));
 }
 
 TEST(a_bad_row_start_is_named) {
@@ -195,6 +208,7 @@ TEST(a_result_larger_than_the_device_says_what_it_needs) {
 int test_refusals(void) {
   const struct CMUnitTest tests[] = {WITH_BSM(a_bad_shape_is_named),
                                      WITH_BSM(the_first_bad_block_is_named),
+                                     WITH_BSM(what_breaks_a_symmetry_is_named),
                                      WITH_BSM(a_bad_row_start_is_named),
                                      WITH_BSM(a_bad_member_of_an_input_or_an_output_is_named),
                                      WITH_BSM(a_bad_product_names_the_first_difference),

@@ -168,11 +168,17 @@ void *sparse_elements(const struct sparse *matrix) {
   return elements;
 }
 
-c_bsm_matrix new_matrix(c_smm_type type, struct sizes rows, struct sizes columns) {
-  const c_bsm_shape shape = {sizeof shape, rows.count, columns.count, rows.of, columns.of, type};
+static c_bsm_matrix create(c_smm_type type, struct sizes rows, struct sizes columns,
+                           c_bsm_symmetry symmetry) {
+  const c_bsm_shape shape = {sizeof shape, rows.count, columns.count, rows.of,
+                             columns.of,   type,       symmetry};
   c_bsm_matrix matrix = NULL;
   OK(c_bsm_create(C_ACC_SELECTED, &shape, &matrix));
   return matrix;
+}
+
+c_bsm_matrix new_matrix(c_smm_type type, struct sizes rows, struct sizes columns) {
+  return create(type, rows, columns, C_BSM_GENERAL);
 }
 
 c_bsm_info info_of(c_bsm_matrix matrix) {
@@ -200,7 +206,7 @@ c_acc_status sparse_set(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_
 }
 
 c_bsm_matrix sparse_upload(const struct sparse *blocks, c_acc_stream stream) {
-  c_bsm_matrix matrix = new_matrix(blocks->type, blocks->rows, blocks->columns);
+  c_bsm_matrix matrix = create(blocks->type, blocks->rows, blocks->columns, blocks->symmetry);
   OK(sparse_set(matrix, blocks, stream));
   return matrix;
 }
@@ -218,6 +224,7 @@ struct sparse sparse_download(c_bsm_matrix matrix, c_acc_stream stream) {
   OK(c_bsm_get(matrix, &output, stream));
   struct sparse found = sparse_empty(info.type, (struct sizes){info.block_rows, info.row_sizes},
                                      (struct sizes){info.block_columns, info.column_sizes});
+  found.symmetry = info.symmetry;
   for (int64_t i = 0; i < info.blocks; ++i) {
     assert_in_range(output.rows[i], 0, info.block_rows - 1);
     assert_in_range(output.columns[i], 0, info.block_columns - 1);
@@ -250,7 +257,7 @@ static bool is_near(c_smm_type type, double complex found, double complex wanted
 }
 
 static bool block_matches(const struct sparse *found, int64_t at, const struct sparse *wanted,
-                          int64_t wanted_at) {
+                          int64_t wanted_at, bool is_quiet) {
   const struct block block = wanted->blocks[wanted_at];
   const int m = wanted->rows.of[block.row], n = wanted->columns.of[block.column];
   for (int i = 0; i < m * n; ++i) {
@@ -258,6 +265,7 @@ static bool block_matches(const struct sparse *found, int64_t at, const struct s
                          y = wanted->values[block.offset + i];
     const double tolerance = wanted->tolerances ? wanted->tolerances[block.offset + i] : 0;
     if (is_near(wanted->type, x, y, tolerance)) continue;
+    if (is_quiet) return false;
     print_error("element (%d, %d) of the %d x %d block at (%d, %d) is %.17g%+.17gi, but should be "
                 "%.17g%+.17gi within %.3g\n",
                 i % m, i / m, m, n, block.row, block.column, creal(x), cimag(x), creal(y), cimag(y),
@@ -265,6 +273,17 @@ static bool block_matches(const struct sparse *found, int64_t at, const struct s
     return false;
   }
   return true;
+}
+
+bool sparse_agrees_at(const struct sparse *found, const struct sparse *wanted, int32_t row,
+                      int32_t column) {
+  const struct block key = {.row = row, .column = column};
+  const struct block *x =
+      bsearch(&key, found->blocks, (size_t)found->count, sizeof key, by_row_and_column);
+  const struct block *y =
+      bsearch(&key, wanted->blocks, (size_t)wanted->count, sizeof key, by_row_and_column);
+  if (!x || !y) return !x && (!y || y->is_optional);
+  return block_matches(found, x - found->blocks, wanted, y - wanted->blocks, true);
 }
 
 static bool report_block(const struct sparse *matrix, int64_t at, const char *fault) {
@@ -282,7 +301,7 @@ bool sparse_matches(const struct sparse *found, const struct sparse *wanted) {
         at < found->count ? by_row_and_column(&found->blocks[at], &wanted->blocks[i]) : 1;
     if (order < 0) break;
     if (order > 0 && !wanted->blocks[i].is_optional) return report_block(wanted, i, "missing");
-    if (order == 0 && !block_matches(found, at++, wanted, i)) return false;
+    if (order == 0 && !block_matches(found, at++, wanted, i, false)) return false;
   }
   return at == found->count || report_block(found, at, "surplus");
 }

@@ -32,6 +32,7 @@ struct sparse {
   double complex *values;
   double *tolerances; /* of each value in a comparison; NULL if there are none */
   int64_t block_room, element_room;
+  c_bsm_symmetry symmetry; /* with one, no block lies below the diagonal */
 };
 
 /* Zeroed memory, which is there even for a count of 0. */
@@ -84,6 +85,10 @@ c_bsm_matrix sparse_upload(const struct sparse *blocks, c_acc_stream stream);
 
 /* The result borrows the matrix's sizes. */
 struct sparse sparse_download(c_bsm_matrix matrix, c_acc_stream stream);
+
+/* Whether the two agree on one block, which may be absent. It prints nothing. */
+bool sparse_agrees_at(const struct sparse *found, const struct sparse *wanted, int32_t row,
+                      int32_t column);
 
 /* Prints the first block or element that differs, if there is one. */
 bool sparse_matches(const struct sparse *found, const struct sparse *wanted);

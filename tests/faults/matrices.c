@@ -29,7 +29,7 @@ struct operation {
 
 static c_acc_status create(void) {
   const c_bsm_shape shape = {sizeof shape,  job.rows,      job.rows,
-                             job.a.rows.of, job.a.rows.of, C_SMM_DOUBLE};
+                             job.a.rows.of, job.a.rows.of, .type = C_SMM_DOUBLE};
   return c_bsm_create(C_ACC_SELECTED, &shape, &job.created);
 }
 
