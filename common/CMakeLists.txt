@@ -9,8 +9,19 @@ add_library(c_acc_common_host OBJECT host/dense.c host/threads.c host/xsmm.c)
 target_include_directories(c_acc_common_host PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(c_acc_common_host PUBLIC c_acc_libxsmm c_acc_openmp)
 
+# For what reads and writes the user's files.
+add_library(c_acc_common_files OBJECT replace.c xz.c)
+find_package(LibLZMA QUIET)
+if(LibLZMA_FOUND) # by its file, which the clients of a static build must link too
+  target_compile_definitions(c_acc_common_files PRIVATE HAVE_LZMA)
+  target_include_directories(c_acc_common_files SYSTEM PRIVATE ${LIBLZMA_INCLUDE_DIRS})
+  target_link_libraries(c_acc_common_files PUBLIC ${LIBLZMA_LIBRARIES})
+endif()
+c_acc_report("files in .xz" "${LibLZMA_FOUND}" "install liblzma-dev")
+
 if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
-  set_target_properties(c_acc_common c_acc_common_host PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  set_target_properties(c_acc_common c_acc_common_host c_acc_common_files
+    PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 endif()
 
 # What a library links to use profile.h.

@@ -14,16 +14,10 @@ add_executable(c_acc_program
   program/shapes.c program/trial.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
-  c_bsm c_smm c_smm_planning c_acc_common c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+  c_bsm c_smm c_smm_planning c_acc_common c_acc_common_files c_acc_libxsmm c_acc_openmp
+  Threads::Threads ${CMAKE_DL_LIBS} m)
 c_acc_seal(c_acc_program)
 install(TARGETS c_acc_program)
-
-find_package(LibLZMA QUIET)
-if(LibLZMA_FOUND)
-  target_compile_definitions(c_acc_program PRIVATE HAVE_LZMA)
-  target_link_libraries(c_acc_program PRIVATE LibLZMA::LibLZMA)
-endif()
-c_acc_report("recordings in .xz" "${LibLZMA_FOUND}" "install liblzma-dev")
 
 # One file, so that an installation needs no place on Python's path and can be moved.
 set(tuner ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/c_acc-tune)

@@ -1,4 +1,3 @@
-find_package(LibLZMA QUIET)
 set(reader_sources base/input.c base/program.c base/reader.c
   workloads/recording.c workloads/workload.c)
 list(TRANSFORM reader_sources PREPEND ${PROJECT_SOURCE_DIR}/tune/)

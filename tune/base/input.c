@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "common/xz.h"
 #include "program.h"
 
 #include <errno.h>
@@ -7,39 +8,23 @@
 #include <string.h>
 #include <strings.h>
 
-#ifdef HAVE_LZMA
-#  include <lzma.h>
-
 struct decoder {
   const char *path;
   FILE *file;
-  lzma_stream stream;
-  bool has_ended;
-  uint8_t buffer[1 << 16];
+  struct xz *xz;
 };
 
 static ssize_t decode(void *cookie, char *text, size_t capacity) {
-  struct decoder *decoder = cookie;
-  lzma_stream *stream = &decoder->stream;
-  stream->next_out = (uint8_t *)text;
-  stream->avail_out = capacity;
-  while (stream->avail_out && !decoder->has_ended) {
-    if (!stream->avail_in) {
-      stream->next_in = decoder->buffer;
-      stream->avail_in = fread(decoder->buffer, 1, sizeof decoder->buffer, decoder->file);
-      if (ferror(decoder->file)) return -1;
-    }
-    const lzma_ret result = lzma_code(stream, feof(decoder->file) ? LZMA_FINISH : LZMA_RUN);
-    decoder->has_ended = result == LZMA_STREAM_END;
-    if (result != LZMA_OK && !decoder->has_ended)
-      die("%s is not an xz file, or is damaged or cut short", decoder->path);
-  }
-  return (ssize_t)(capacity - stream->avail_out);
+  const struct decoder *decoder = cookie;
+  const ssize_t bytes = xz_read(decoder->xz, text, capacity);
+  if (bytes < 0 && errno == EBADMSG)
+    die("%s is not an xz file, or is damaged or cut short", decoder->path);
+  return bytes;
 }
 
 static int close_decoder(void *cookie) {
   struct decoder *decoder = cookie;
-  lzma_end(&decoder->stream);
+  xz_end(decoder->xz);
   fclose(decoder->file);
   free(decoder);
   return 0;
@@ -47,20 +32,14 @@ static int close_decoder(void *cookie) {
 
 static FILE *decompressed(const char *path, FILE *file) {
   struct decoder *decoder = allocate_zeroed(1, sizeof *decoder);
-  decoder->path = path;
-  decoder->file = file;
+  *decoder = (struct decoder){path, file, xz_begin_reading(file)};
+  if (!decoder->xz && errno == ENOTSUP)
+    die("this c_acc was built without liblzma; use: xzcat %s | c_acc bench -", path);
   FILE *text =
       fopencookie(decoder, "r", (cookie_io_functions_t){.read = decode, .close = close_decoder});
-  if (!text || lzma_stream_decoder(&decoder->stream, 1 << 30, LZMA_CONCATENATED) != LZMA_OK)
-    die("out of host memory");
+  if (!text || !decoder->xz) die("out of host memory");
   return text;
 }
-#else
-static FILE *decompressed(const char *path, FILE *file) {
-  (void)file;
-  die("this c_acc was built without liblzma; use: xzcat %s | c_acc bench -", path);
-}
-#endif
 
 FILE *input_open(const char *path) {
   if (strcmp(path, "-") == 0) return stdin;

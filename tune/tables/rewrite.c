@@ -1,16 +1,15 @@
 #include "rewrite.h"
 
+#include "common/replace.h"
 #include "tune/base/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 _Noreturn static void cannot(const char *action, const char *path) {
@@ -35,26 +34,6 @@ static void create_with_folders(const char *path) {
   close(file);
 }
 
-/* Only root may give a file away, but anyone may pass it to another of their own groups. */
-static void copy_owner(int file, const struct stat *model) {
-  const bool is_copied = fchown(file, model->st_uid, model->st_gid) == 0 ||
-                         fchown(file, (uid_t)-1, model->st_gid) == 0;
-  (void)is_copied;
-}
-
-static bool copy_permissions(int file, const char *model_path, mode_t added) {
-  static const char access_list[] = "system.posix_acl_access";
-  static char entries[XATTR_SIZE_MAX];
-  struct stat model, own;
-  if (stat(model_path, &model) != 0) return false;
-  copy_owner(file, &model);
-  const ssize_t bytes = getxattr(model_path, access_list, entries, sizeof entries);
-  if (bytes > 0 && fsetxattr(file, access_list, entries, (size_t)bytes, 0) != 0) return false;
-  /* A file system without modes refuses fchmod, but shows the same mode for all its files. */
-  return fchmod(file, (model.st_mode & ALLPERMS) | added) == 0 ||
-         (fstat(file, &own) == 0 && own.st_mode == model.st_mode);
-}
-
 struct rewrite rewrite_begin(const char *path) {
   if (access(path, F_OK) != 0) create_with_folders(path);
   struct rewrite rewrite = {.path = realpath(path, NULL)};
@@ -74,25 +53,24 @@ struct rewrite rewrite_begin(const char *path) {
   return rewrite;
 }
 
+struct text {
+  const char *letters;
+  size_t bytes;
+};
+
+static bool write_text(FILE *file, const void *context) {
+  const struct text *text = context;
+  return fwrite(text->letters, 1, text->bytes, file) == text->bytes;
+}
+
 void rewrite_finish(const struct rewrite *rewrite, const char *text, size_t bytes) {
   /* Signals wait until the draft has been renamed or removed, so that none is left behind. */
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
-  char *draft = joined(rewrite->path, ".XXXXXX");
-  const int descriptor = mkstemp(draft);
-  if (descriptor < 0) cannot("create a file beside", rewrite->path);
-  FILE *file = fdopen(descriptor, "w");
-  if (!file || fwrite(text, 1, bytes, file) != bytes || fflush(file) != 0 ||
-      !copy_permissions(descriptor, rewrite->path, 0) || fsync(descriptor) != 0 ||
-      fclose(file) != 0 || rename(draft, rewrite->path) != 0) {
-    const int cause = errno;
-    unlink(draft);
-    errno = cause;
+  if (!replace_file(rewrite->path, write_text, &(struct text){text, bytes}))
     cannot("write", rewrite->path);
-  }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   close(rewrite->lock);
-  free(draft);
   free(rewrite->path);
 }
