@@ -17,6 +17,9 @@ c_acc_add_library(c_bsm bsm init.c
   product/bands.c product/batch.c product/batches.c product/operands.c product/clusters.c
   product/plan.c product/pool_bound.c product/product.c product/self_check.c product/unfold.c
 
+  files/blocking.c files/csr.c files/dbcsr.c files/entries.c files/fields.c files/gather.c
+  files/load.c files/matrix_market.c files/read.c files/source.c files/write.c
+
   api/blocks.c api/matrices.c api/multiply.c api/views.c)
 target_link_libraries(c_bsm PUBLIC c_smm PRIVATE c_acc_common c_acc_common_host c_acc_profile
-  c_bsm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+  c_acc_common_files c_bsm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -49,9 +49,9 @@ sources_with() {
 @test "bsm links smm, and no vendor's library or MPI" {
   succeeds linked_by "$lib/libc_bsm.so"
   prints_line '^libc_smm\.so'
-  prints_only "$system|^lib(c_acc|c_smm|m|g?omp|xsmm.*)\.so"
+  prints_only "$system|^lib(c_acc|c_smm|m|g?omp|xsmm.*|lzma)\.so"
   succeeds imported_by "$lib/libc_bsm.so"
-  prints_only '^c_(acc|smm)_|@(GLIBC|G?OMP|VERSION)|^libxsmm_'
+  prints_only '^c_(acc|smm)_|@(GLIBC|G?OMP|VERSION|XZ_)|^libxsmm_'
 }
 
 @test "the layer above smm links no vendor's library or MPI" {
