@@ -4,6 +4,12 @@ target_link_libraries(c_bsm_planning PUBLIC c_smm)
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 c_acc_embed_set(c_bsm_planning bsm_kernel_files ${kernel_files})
 
+# The algebra's kernels are compiled for the host too, where their pragmas mean nothing.
+set(host_kernels algebra/host_complex_double.c algebra/host_complex_float.c algebra/host_double.c
+  algebra/host_float.c)
+set_source_files_properties(${host_kernels} PROPERTIES
+  COMPILE_OPTIONS "-Wno-unknown-pragmas;-isystem;${PROJECT_SOURCE_DIR}/acc/kernel")
+
 c_acc_add_library(c_bsm bsm init.c
   base/call.c base/input_error.c base/lifecycle.c base/matrix.c base/partition.c base/product.c
   base/storage.c
@@ -11,6 +17,9 @@ c_acc_add_library(c_bsm bsm init.c
   host/accumulate.c host/avx512_double.c host/avx512_float.c host/batch.c host/blocks.c
   host/factor.c host/groups.c host/kernel.c host/multiply.c host/norm.c host/order.c host/staging.c
   host/team.c host/tile.c host/triangle.c host/workers.c
+
+  algebra/copy.c algebra/numbers.c algebra/runner.c algebra/sums.c algebra/terms.c ${host_kernels}
+  api/algebra.c api/numbers.c api/vectors.c host/pattern.c
 
   device/launcher.c device/scan.c device/transfer.c
   matrix/assemble.c matrix/get.c matrix/set.c

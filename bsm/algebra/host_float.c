@@ -1,0 +1,5 @@
+#define HOST_LAUNCH launch_float
+#define REAL float
+#define REAL_BYTES 4
+#define PARTS 1
+#include "host_kernels.h"

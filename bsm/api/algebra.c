@@ -1,0 +1,205 @@
+/* The algebra that changes a matrix: the checks of its arguments, and the order of its results. */
+#include "algebra.h"
+
+#include "bsm/algebra/copy.h"
+#include "bsm/algebra/numbers.h"
+#include "bsm/algebra/sums.h"
+#include "bsm/product/pool_bound.h"
+#include "common/input.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const symmetry_names[] = {"general", "symmetric", "Hermitian"};
+
+c_acc_status check_alike(const char *one_name, const struct matrix *one, bool is_transposed,
+                         const char *other_name, const struct matrix *other) {
+  static const char *const axes[] = {"rows", "columns"};
+  if (one->type != other->type)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "the types differ: %s is %s, and %s is %s", one_name,
+                type_name(one->type), other_name, type_name(other->type));
+  for (int axis = 0; axis < 2; ++axis) {
+    const struct partition *first = axis != is_transposed ? &one->columns : &one->rows;
+    const struct partition *second = axis ? &other->columns : &other->rows;
+    if (partitions_are_equal(first, second)) continue;
+    char first_name[32], second_name[32];
+    snprintf(first_name, sizeof first_name, "the %s of %s", axes[axis], one_name);
+    snprintf(second_name, sizeof second_name, "the %s of %s", axes[axis], other_name);
+    return partitions_check_equal(first_name, first, second_name, second);
+  }
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status check_symmetry(const char *one_name, const struct matrix *one,
+                                   const char *other_name, const struct matrix *other) {
+  if (one->symmetry == other->symmetry) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is %s, but %s is %s; c_bsm_copy changes the symmetry",
+              one_name, symmetry_names[one->symmetry], other_name, symmetry_names[other->symmetry]);
+}
+
+static c_acc_status check_factor(const char *name, union scalar factor,
+                                 const struct matrix *result) {
+  if (result->symmetry != C_BSM_HERMITIAN || real_at(result->type, &factor, 1) == 0)
+    return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%s has the imaginary part %g, but the result is Hermitian",
+              name, real_at(result->type, &factor, 1));
+}
+
+static c_acc_status check_eps(const char *name, double eps) {
+  if (eps >= 0 && !isinf(eps)) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is %g; use 0 or a finite number above it", name, eps);
+}
+
+/* As a product's result does, this one takes the order that was found from more blocks, unless it
+ * is so much fuller that it can tell a better one itself. Each order may be NULL. */
+static c_acc_status deliver(struct runner *runner, struct matrix *matrix,
+                            const struct storage *result, struct order *one, struct order *other) {
+  struct order *best = order_is_better(other, one) ? other : one;
+  const bool fits = best && matrix_full_blocks(matrix, result->blocks) <= 4 * best->blocks;
+  pool_bound_widen(&runner->call);
+  matrix_replace(&runner->call, matrix, result, fits ? best : NULL);
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status copy(struct runner *runner, c_bsm_matrix from_handle, c_bsm_matrix to_handle) {
+  struct matrix *from = NULL, *to = NULL;
+  TRY(matrix_get(&runner->call, "from", from_handle, ACCESS_READ, &from));
+  TRY(matrix_get(&runner->call, "to", to_handle, ACCESS_REPLACE, &to));
+  if (from->rows.total != to->rows.total || from->columns.total != to->columns.total)
+    return FAIL(C_ACC_ERROR_ARGUMENT,
+                "from has %" PRId64 " x %" PRId64 " elements, but to has %" PRId64 " x %" PRId64,
+                from->rows.total, from->columns.total, to->rows.total, to->columns.total);
+  if (type_parts(from->type) > type_parts(to->type))
+    return FAIL(C_ACC_ERROR_ARGUMENT, "from is %s, and to is %s, which has no imaginary parts",
+                type_name(from->type), type_name(to->type));
+  if (from == to) return C_ACC_SUCCESS;
+  struct storage result;
+  TRY(runner_start(runner, to->type, pass_over(from) + to->rows.count));
+  TRY(copy_as(runner, from, to, &result));
+  const bool order_fits =
+      partitions_are_equal(&from->rows, &to->rows) && partitions_are_equal(&to->rows, &to->columns);
+  return deliver(runner, to, &result, order_fits ? from->order : NULL, NULL);
+}
+
+static c_acc_status transpose(struct runner *runner, c_bsm_matrix from_handle,
+                              c_bsm_operation operation, c_bsm_matrix to_handle) {
+  struct matrix *from = NULL, *to = NULL;
+  TRY(matrix_get(&runner->call, "from", from_handle, ACCESS_READ, &from));
+  TRY(matrix_get(&runner->call, "to", to_handle, ACCESS_REPLACE, &to));
+  TRY(input_check_range("operation", (int)operation, C_BSM_CONJUGATE_TRANSPOSE));
+  TRY(check_alike("op(from)", from, operation != C_BSM_NONE, "to", to));
+  TRY(check_symmetry("from", from, "to", to));
+  struct combination turned = {.a = whole_term(from, operation)};
+  if (matrix_is_triangle(to)) turned.a.reading &= ~READS_MIRRORED;
+  struct storage result;
+  TRY(runner_start(runner, to->type, pass_over(from)));
+  TRY(combine(runner, to, &turned, &result));
+  return deliver(runner, to, &result, from->order, NULL);
+}
+
+static c_acc_status read_term(const char *name, const struct matrix *matrix,
+                              const char *factor_name, const void *theirs, const struct matrix *c,
+                              struct term *term) {
+  const union scalar factor = factor_of(c->type, theirs, 1);
+  const bool is_general = !matrix_is_triangle(c);
+  TRY(check_alike(name, matrix, false, "C", c));
+  if (!is_general) TRY(check_symmetry(name, matrix, "C", c));
+  TRY(check_factor(factor_name, factor, c));
+  if (scalar_equals(c->type, &factor, 0)) return C_ACC_SUCCESS;
+  *term = is_general ? whole_term(matrix, C_BSM_NONE) : stored_term(matrix);
+  term->factor = factor;
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status add(struct runner *runner, const c_bsm_sum *theirs) {
+  c_bsm_sum given;
+  struct matrix *a = NULL, *b = NULL, *c = NULL;
+  TRY(input_read_struct("sum", theirs, &given, sizeof given));
+  TRY(matrix_get(&runner->call, "sum->a", given.a, ACCESS_READ, &a));
+  TRY(matrix_get(&runner->call, "sum->b", given.b, ACCESS_READ, &b));
+  TRY(matrix_get(&runner->call, "sum->c", given.c, ACCESS_REPLACE, &c));
+  TRY(check_eps("sum->eps", given.eps));
+  struct combination sum = {.eps = given.eps};
+  TRY(read_term("A", a, "sum->alpha", given.alpha, c, &sum.a));
+  TRY(read_term("B", b, "sum->beta", given.beta, c, &sum.b));
+  struct storage result;
+  TRY(runner_start(runner, c->type, pass_over(a) + pass_over(b)));
+  TRY(combine(runner, c, &sum, &result));
+  return deliver(runner, c, &result, sum.a.reading ? a->order : NULL,
+                 sum.b.reading ? b->order : NULL);
+}
+
+/* The arguments of a call that changes a matrix by one factor. */
+static c_acc_status read_change(struct runner *runner, c_bsm_matrix handle, const void *alpha,
+                                struct matrix **matrix, union scalar *factor) {
+  TRY(matrix_get(&runner->call, "matrix", handle, ACCESS_REPLACE, matrix));
+  TRY(check_not_null("alpha", alpha));
+  *factor = factor_of((*matrix)->type, alpha, 1);
+  return check_factor("alpha", *factor, *matrix);
+}
+
+static c_acc_status scale(struct runner *runner, c_bsm_matrix handle, const void *alpha) {
+  struct matrix *matrix = NULL;
+  union scalar factor;
+  TRY(read_change(runner, handle, alpha, &matrix, &factor));
+  TRY(runner_start(runner, matrix->type, pass_over(matrix)));
+  return scale_in_place(runner, &matrix->storage, factor);
+}
+
+static c_acc_status add_to_diagonal(struct runner *runner, c_bsm_matrix handle, const void *alpha) {
+  struct matrix *matrix = NULL;
+  union scalar shift;
+  struct diagonal diagonal;
+  TRY(read_change(runner, handle, alpha, &matrix, &shift));
+  TRY(check_square(matrix));
+  TRY(runner_start(runner, matrix->type, pass_over(matrix) + (double)matrix->rows.total));
+  TRY(diagonal_of(runner, matrix, &diagonal));
+  if (diagonal.is_complete) return shift_diagonal(runner, matrix, &matrix->storage, shift);
+
+  const struct combination completed = {
+      .a = stored_term(matrix),
+      .b = {.storage.blocks = matrix->rows.count, .reading = READS_STORED}};
+  struct storage result;
+  TRY(combine(runner, matrix, &completed, &result));
+  TRY(shift_diagonal(runner, matrix, &result, shift));
+  return deliver(runner, matrix, &result, matrix->order, NULL);
+}
+
+static c_acc_status drop_small(struct runner *runner, c_bsm_matrix handle, double eps) {
+  struct matrix *matrix = NULL;
+  TRY(matrix_get(&runner->call, "matrix", handle, ACCESS_REPLACE, &matrix));
+  TRY(check_eps("eps", eps));
+  if (eps == 0) return C_ACC_SUCCESS;
+  struct storage result;
+  TRY(runner_start(runner, matrix->type, pass_over(matrix)));
+  TRY(filter(runner, matrix, eps, &result));
+  if (result.blocks < matrix->storage.blocks)
+    return deliver(runner, matrix, &result, matrix->order, NULL);
+  pool_bound_widen(&runner->call);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_bsm_copy(c_bsm_matrix from, c_bsm_matrix to, c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, copy, from, to);
+}
+
+c_acc_status c_bsm_transpose(c_bsm_matrix from, c_bsm_operation operation, c_bsm_matrix to,
+                             c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, transpose, from, operation, to);
+}
+
+c_acc_status c_bsm_add(const c_bsm_sum *sum, c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, add, sum);
+}
+
+c_acc_status c_bsm_scale(c_bsm_matrix matrix, const void *alpha, c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, scale, matrix, alpha);
+}
+
+c_acc_status c_bsm_add_to_diagonal(c_bsm_matrix matrix, const void *alpha, c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, add_to_diagonal, matrix, alpha);
+}
+
+c_acc_status c_bsm_filter(c_bsm_matrix matrix, double eps, c_acc_stream stream) {
+  RETURN_WITH_RUNNER(stream, drop_small, matrix, eps);
+}
