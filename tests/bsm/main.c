@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
       {"lifecycle", test_lifecycle}, {"refusals", test_refusals}, {"transfers", test_transfers},
       {"views", test_views},         {"edges", test_edges},       {"paths", test_paths},
       {"property", test_property},   {"liquids", test_liquids},   {"concurrency", test_concurrency},
-      {"large", test_large},
+      {"algebra", test_algebra},     {"large", test_large},
   };
   return run_suite(argc, argv, groups, COUNT_OF(groups));
 }
