@@ -20,6 +20,8 @@ c_acc_add_library(c_bsm bsm init.c
 
   algebra/copy.c algebra/numbers.c algebra/runner.c algebra/sums.c algebra/terms.c ${host_kernels}
   api/algebra.c api/numbers.c api/vectors.c host/pattern.c
+  functions/convergence.c functions/functions.c functions/newton_schulz.c functions/operands.c
+  functions/probes.c functions/trs4.c functions/work.c
 
   device/launcher.c device/scan.c device/transfer.c
   matrix/assemble.c matrix/get.c matrix/set.c

@@ -28,6 +28,7 @@ int test_edges(void);
 int test_paths(void);
 int test_property(void);
 int test_algebra(void);
+int test_functions(void);
 int test_liquids(void);
 int test_concurrency(void);
 int test_large(void);

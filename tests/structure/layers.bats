@@ -86,6 +86,11 @@ sources_with() {
   prints_only '^(bsm/|common/|smm/kernels/.*\.h$|include/c_(acc|smm|bsm)\.h$)'
 }
 
+@test "the matrix functions are clients of the public API" {
+  succeeds included_by bsm/functions
+  prints_only '^(bsm/functions/|common/|include/c_(acc|smm|bsm)\.h$)'
+}
+
 @test "the common helpers know no library's inside" {
   succeeds included_by common
   prints_only '^(common|include)/'
