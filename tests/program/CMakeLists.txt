@@ -11,6 +11,7 @@ if(cuda IN_LIST C_ACC_BACKENDS)
   find_file(C_ACC_CUDA_STUB stubs/libcuda.so HINTS ${CUDAToolkit_LIBRARY_DIR} PATH_SUFFIXES ../lib64)
 endif()
 
+c_acc_add_script_test(matrices)
 c_acc_add_script_test(recordings)
 if(BUILD_SHARED_LIBS) # these load the adapter and the plugins as files
   c_acc_add_script_test(bench)

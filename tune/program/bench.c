@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "options.h"
 #include "products.h"
+#include "purifications.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static const char more_options[] =
     "  --callers N    threads that call such a library, each with its stream (default 1)\n"
     "  --plan TEXT    kernel parameters for c_smm, instead of its own choice\n"
     "  --untuned      also time c_smm without its tuning tables\n"
-    "  --csv          print CSV\n\n" PRODUCTS_HELP;
+    "  --csv          print CSV\n\n" PRODUCTS_HELP "\n" PURIFICATIONS_HELP;
 
 static const struct {
   const char *name;
@@ -97,6 +98,7 @@ static void compete(const struct contender *contenders, int count, const struct 
 }
 
 int bench_command(int argc, char **argv) {
+  if (asks_for_purifications(argc, argv)) return purifications_command(argc, argv);
   if (asks_for_products(argc, argv)) return products_command(argc, argv);
   const struct options options = options_parse(argc, argv, usage, more_options);
   must(c_smm_init());

@@ -3,6 +3,8 @@
 
 /* The commands. argv[0] is the command's name; they return the exit status. */
 int info_command(int argc, char **argv);
+int multiply_command(int argc, char **argv);
+int density_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int blocks_command(int argc, char **argv);
 int latency_command(int argc, char **argv);

@@ -10,6 +10,8 @@ static const struct {
   int (*run)(int argc, char **argv);
 } commands[] = {
     {"info", "show the backends, their devices, and why one was passed over", info_command},
+    {"multiply", "multiply the matrices in two files", multiply_command},
+    {"density", "find a Hamiltonian's density matrix and band energy", density_command},
     {"bench", "check and time stacks, beside the peers", bench_command},
     {"blocks", "check and time transposes and norms, beside a copy", blocks_command},
     {"latency", "time first stacks, submissions and the pool", latency_command},
