@@ -53,6 +53,15 @@ is_refused() {
   done
 }
 
+@test "a symmetric square computes one triangle, and is checked too" {
+  succeeds bench --csv --symmetric --type complex-float --liquid 3:3:0 --liquid 5,2:6:2:s
+  prints_line "^3:3:0,$((27 * 28 / 2)),$((4 * 27 * 28 * 9 * 81)),"
+  spoiled=("$BUILD_DIR/tests/spoiled_c_acc_program" bench --symmetric --liquid 4:5:2)
+  SPOIL=values refuses 'has wrong values' "${spoiled[@]}"
+  SPOIL=too_few refuses 'is missing' "${spoiled[@]}"
+  refuses '--symmetric is for liquids' bench --symmetric --product "$sample"
+}
+
 @test "a wrong product is refused before it is timed" {
   spoiled=("$BUILD_DIR/tests/spoiled_c_acc_program" bench --liquid 4:5:2)
   succeeds "${spoiled[@]}"

@@ -35,7 +35,8 @@ static c_bsm_matrix upload(const struct resident *resident, const struct block_m
                              .block_columns = matrix->block_columns,
                              .row_sizes = matrix->row_sizes,
                              .column_sizes = matrix->column_sizes,
-                             .type = matrix->type};
+                             .type = matrix->type,
+                             .symmetry = matrix->is_symmetric ? C_BSM_SYMMETRIC : C_BSM_GENERAL};
   c_bsm_matrix made = NULL;
   must(c_bsm_create(resident->device, &shape, &made));
   if (block_matrix_count(matrix)) set_blocks(made, matrix, resident->stream);
@@ -100,6 +101,7 @@ static struct block_matrix room_for(c_bsm_matrix matrix) {
     die("out of host memory");
   for (int32_t i = 0; i < info.block_rows; ++i) room.row_sizes[i] = info.row_sizes[i];
   for (int32_t i = 0; i < info.block_columns; ++i) room.column_sizes[i] = info.column_sizes[i];
+  room.is_symmetric = info.symmetry != C_BSM_GENERAL;
   room.row_starts[info.block_rows] = info.blocks;
   if (!block_matrix_allocate_columns(&room)) die("out of host memory");
   room.offsets[info.blocks] = info.elements;

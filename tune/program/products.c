@@ -26,7 +26,7 @@ struct command {
   int count;
   c_smm_type type;
   struct timing_options timing;
-  bool is_csv;
+  bool is_symmetric, is_csv;
 };
 
 struct cell {
@@ -44,11 +44,15 @@ bool asks_for_products(int argc, char **argv) {
 }
 
 static struct command parse(int argc, char **argv) {
-  static const struct option known[] = {
-      {"liquid", required_argument, NULL, 'l'}, {"product", required_argument, NULL, 'p'},
-      {"type", required_argument, NULL, 't'},   {"runs", required_argument, NULL, 'n'},
-      {"resident", no_argument, NULL, 'r'},     {"csv", no_argument, NULL, 'c'},
-      {"help", no_argument, NULL, 'h'},         {0}};
+  static const struct option known[] = {{"liquid", required_argument, NULL, 'l'},
+                                        {"product", required_argument, NULL, 'p'},
+                                        {"type", required_argument, NULL, 't'},
+                                        {"runs", required_argument, NULL, 'n'},
+                                        {"resident", no_argument, NULL, 'r'},
+                                        {"csv", no_argument, NULL, 'c'},
+                                        {"symmetric", no_argument, NULL, 's'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {0}};
   struct command command = {.requests = allocate_zeroed((size_t)argc, sizeof(struct request)),
                             .timing.runs = 3};
   for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
@@ -64,6 +68,7 @@ static struct command parse(int argc, char **argv) {
       break;
     case 'n': command.timing.runs = (int)parse_number("--runs", optarg, 1, 1000); break;
     case 'r': command.timing.is_resident_only = true; break;
+    case 's': command.is_symmetric = true; break;
     case 'c': command.is_csv = true; break;
     case 'h': fputs(PRODUCTS_HELP, stdout); exit(EXIT_SUCCESS);
     case ':': die("%s needs a value", argv[optind - 1]);
@@ -71,6 +76,9 @@ static struct command parse(int argc, char **argv) {
     }
   }
   if (optind < argc) die("\"%s\" needs a --liquid or --product of its own", argv[optind]);
+  for (int i = 0; i < command.count; ++i)
+    if (command.is_symmetric && !command.requests[i].is_liquid)
+      die("--symmetric is for liquids; it cannot go with --product");
   return command;
 }
 
@@ -136,13 +144,17 @@ static void print_row(const struct command *command, enum part part, int index,
   fflush(stdout);
 }
 
-static struct product_timing run(const struct request *request, struct timing_options options) {
+static struct product_timing run(const struct command *command, const struct request *request) {
   struct whole_product product;
   if (!request->is_liquid)
     recorded_product_make(request->recorded, &product);
   else if (!liquid_make(&request->liquid, &product))
     die("out of host memory for %s", request->name);
-  const struct product_timing timing = time_product(request->name, &product, options);
+  if (command->is_symmetric) {
+    block_matrix_keep_triangle(&product.a);
+    block_matrix_keep_triangle(&product.c);
+  }
+  const struct product_timing timing = time_product(request->name, &product, command->timing);
   whole_product_free(&product);
   return timing;
 }
@@ -158,7 +170,7 @@ int products_command(int argc, char **argv) {
 
   struct product_timing *timings = allocate_zeroed((size_t)command.count, sizeof *timings);
   for (int i = 0; i < command.count; ++i) {
-    timings[i] = run(&command.requests[i], command.timing);
+    timings[i] = run(&command, &command.requests[i]);
     print_row(&command, command.is_csv ? PART_ALL : PART_RESULTS, i, &timings[i]);
   }
   if (!command.is_csv) putchar('\n');

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 bool fits_in_memory(double bytes) {
@@ -54,6 +55,36 @@ void block_matrix_fill(const struct block_matrix *matrix, int64_t block, uint64_
   state = seed;
   for (size_t i = first; i < end; ++i)
     real_set(matrix->type, matrix->values, i, (random_next(&state) - 0.5) * scale);
+}
+
+static void mirror_upper_half(char *block, size_t edge, size_t element_bytes) {
+  for (size_t j = 0; j < edge; ++j)
+    for (size_t i = j + 1; i < edge; ++i)
+      memcpy(block + (i + j * edge) * element_bytes, block + (j + i * edge) * element_bytes,
+             element_bytes);
+}
+
+void block_matrix_keep_triangle(struct block_matrix *matrix) {
+  const size_t element_bytes = (size_t)type_bytes(matrix->type);
+  char *values = matrix->values;
+  int64_t block = 0, kept = 0, elements = 0;
+  for (int32_t row = 0; row < matrix->block_rows; ++row) {
+    for (; block < matrix->row_starts[row + 1]; ++block) {
+      const int32_t column = matrix->columns[block];
+      if (column < row) continue;
+      const int64_t length = matrix->offsets[block + 1] - matrix->offsets[block];
+      char *to = values + (size_t)elements * element_bytes;
+      memmove(to, values + (size_t)matrix->offsets[block] * element_bytes,
+              (size_t)length * element_bytes);
+      if (column == row) mirror_upper_half(to, (size_t)matrix->row_sizes[row], element_bytes);
+      matrix->columns[kept] = column;
+      matrix->offsets[kept++] = elements;
+      elements += length;
+    }
+    matrix->row_starts[row + 1] = kept;
+  }
+  matrix->offsets[kept] = elements;
+  matrix->is_symmetric = true;
 }
 
 double block_matrix_squared_norm(const struct block_matrix *matrix, int64_t block) {

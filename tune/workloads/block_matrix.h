@@ -14,6 +14,7 @@ struct block_matrix {
   int32_t *columns;
   int64_t *offsets; /* of each column-major block in `values`, and of the end */
   void *values;
+  bool is_symmetric; /* it has only the blocks on and above the diagonal */
 };
 
 /* C = alpha * op(A) * op(B) + beta * C */
@@ -36,6 +37,9 @@ bool block_matrix_allocate_values(struct block_matrix *matrix);
 /* Gives one block random values with this Frobenius norm. They depend only on the seed. */
 void block_matrix_fill(const struct block_matrix *matrix, int64_t block, uint64_t seed,
                        double norm);
+
+/* Makes a square matrix symmetric, with the elements that it has on and above the diagonal. */
+void block_matrix_keep_triangle(struct block_matrix *matrix);
 
 double block_matrix_squared_norm(const struct block_matrix *matrix, int64_t block);
 double block_matrix_sum_of_squares(const struct block_matrix *matrix);

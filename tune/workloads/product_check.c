@@ -17,14 +17,14 @@ enum { LEAST_ROWS = 3, MOST_ROWS = 64 };
 
 struct entry {
   int32_t column;
+  bool is_transposed;
   int64_t block; /* in the stored matrix */
   double norm;
 };
 
-/* The compressed rows of op(matrix). */
+/* The compressed rows of op(matrix), with the mirror images of a symmetric one's blocks. */
 struct operand {
   const struct block_matrix *matrix;
-  bool is_transposed;
   const int32_t *column_sizes;
   int64_t *starts;
   struct entry *entries;
@@ -43,27 +43,36 @@ struct dense {
 
 enum fate { FATE_SKIPPED, FATE_EITHER, FATE_COUNTED };
 
+/* One pass of a counting sort. With `entries`, starts[row + 1] moves to the row's end. */
+static void list_entries(const struct block_matrix *matrix, bool is_transposed, int64_t *starts,
+                         struct entry *entries) {
+  for (int32_t row = 0; row < matrix->block_rows; ++row)
+    for (int64_t block = matrix->row_starts[row]; block < matrix->row_starts[row + 1]; ++block) {
+      const int32_t column = matrix->columns[block];
+      const bool has_image = matrix->is_symmetric && row != column;
+      for (int image = 0; image <= has_image; ++image) {
+        const bool swaps = is_transposed != image;
+        const int32_t listed_row = swaps ? column : row;
+        if (entries)
+          entries[starts[listed_row + 1]++] = (struct entry){swaps ? row : column, swaps, block, 0};
+        else
+          ++starts[listed_row + 2];
+      }
+    }
+}
+
 static struct operand operand_of(const struct block_matrix *matrix, bool is_transposed) {
   const int32_t rows = is_transposed ? matrix->block_columns : matrix->block_rows;
-  const int64_t count = block_matrix_count(matrix);
   int64_t *starts = allocate_zeroed((size_t)rows + 2, sizeof *starts);
+  list_entries(matrix, is_transposed, starts, NULL);
+  for (int32_t row = 0; row < rows; ++row) starts[row + 2] += starts[row + 1];
+  const int64_t count = starts[rows + 1];
   struct entry *entries = allocate_zeroed((size_t)count, sizeof *entries);
-  if (is_transposed) { /* a counting sort, in which starts[row + 1] moves to the row's end */
-    for (int64_t block = 0; block < count; ++block) ++starts[matrix->columns[block] + 2];
-    for (int32_t row = 0; row < rows; ++row) starts[row + 2] += starts[row + 1];
-    for (int32_t row = 0; row < matrix->block_rows; ++row)
-      for (int64_t block = matrix->row_starts[row]; block < matrix->row_starts[row + 1]; ++block)
-        entries[starts[matrix->columns[block] + 1]++] = (struct entry){row, block, 0};
-  } else {
-    memcpy(starts, matrix->row_starts, ((size_t)rows + 1) * sizeof *starts);
-    for (int64_t block = 0; block < count; ++block)
-      entries[block] = (struct entry){matrix->columns[block], block, 0};
-  }
+  list_entries(matrix, is_transposed, starts, entries);
 #pragma omp parallel for
   for (int64_t i = 0; i < count; ++i)
     entries[i].norm = sqrt(block_matrix_squared_norm(matrix, entries[i].block));
-  return (struct operand){matrix, is_transposed,
-                          is_transposed ? matrix->row_sizes : matrix->column_sizes, starts,
+  return (struct operand){matrix, is_transposed ? matrix->row_sizes : matrix->column_sizes, starts,
                           entries};
 }
 
@@ -100,6 +109,15 @@ static enum fate fate_of(const struct check *check, double norms, double thresho
   return bound < threshold * (1 + THRESHOLD_MARGIN) ? FATE_EITHER : FATE_COUNTED;
 }
 
+/* The fate of a product for block (row, column). In a symmetric result, either row may have
+ * decided it. */
+static enum fate fate_in_block(const struct check *check, double norms, int32_t column,
+                               double threshold) {
+  const enum fate fate = fate_of(check, norms, threshold);
+  if (!check->product->c.is_symmetric) return fate;
+  return fate == fate_of(check, norms, skip_threshold(check, column)) ? fate : FATE_EITHER;
+}
+
 static void check_flops(const char *name, const struct check *check, uint64_t flops) {
   const struct block_matrix *c = &check->product->c;
   uint64_t least = 0, most = 0;
@@ -111,7 +129,8 @@ static void check_flops(const char *name, const struct check *check, uint64_t fl
                             (uint64_t)check->a.column_sizes[a->column];
       const struct entry *end = row_end(&check->b, a->column);
       for (const struct entry *b = row_begin(&check->b, a->column); b < end; ++b) {
-        const enum fate fate = fate_of(check, a->norm * b->norm, threshold);
+        if (c->is_symmetric && b->column < row) continue;
+        const enum fate fate = fate_in_block(check, a->norm * b->norm, b->column, threshold);
         if (fate == FATE_SKIPPED) continue;
         if (check->product->keeps_pattern && !find(&check->old_c, row, b->column)) continue;
         most += each * (uint64_t)c->column_sizes[b->column];
@@ -139,7 +158,7 @@ static void add_block(struct dense sum, double factor, const struct operand *ope
   for (size_t part = 0; part < parts; ++part)
     for (size_t j = 0; j < columns; ++j)
       for (size_t i = 0; i < rows; ++i) {
-        const size_t element = first + (operand->is_transposed ? i * columns + j : j * rows + i);
+        const size_t element = first + (entry->is_transposed ? i * columns + j : j * rows + i);
         sum.reals[part * area(sum) + j * rows + i] +=
             factor * real_at(matrix->type, matrix->values, element * parts + part);
       }
@@ -239,8 +258,11 @@ static void check_row(const char *name, const struct check *check, int32_t row) 
 
   const char **faults = allocate_zeroed((size_t)columns, sizeof *faults);
 #pragma omp parallel for schedule(dynamic, 1 + columns / 1024)
-  for (int32_t column = 0; column < columns; ++column)
+  for (int32_t column = 0; column < columns; ++column) {
     if (is_reached[column]) faults[column] = find_fault(check, row, column);
+    if (faults[column] && check->product->c.is_symmetric && !find_fault(check, column, row))
+      faults[column] = NULL;
+  }
   for (int32_t column = 0; column < columns; ++column)
     if (faults[column])
       die("wrong result on %s: block (%d, %d) %s", name, row, column, faults[column]);

@@ -6,7 +6,10 @@
 
 /* Dies, naming the fault, unless the flops are those of the filter's rule, and a seeded sample of
  * the result's block rows has the right blocks with the right values. What lies on a threshold,
- * within rounding, may fall either way. */
+ * within rounding, may fall either way.
+ *
+ * A symmetric result must be the square of a symmetric matrix. Each of its blocks may have been
+ * computed as C(i,j) or as C(j,i), which skip different products. */
 void product_check(const char *name, const struct whole_product *product,
                    const struct block_matrix *result, uint64_t flops);
 
