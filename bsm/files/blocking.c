@@ -5,6 +5,7 @@
 #include "blocking.h"
 
 #include "common/arithmetic.h"
+#include "large_array.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,7 @@ static c_acc_status cut_by_pattern(const struct entries *entries, enum axis axis
   struct pattern pattern = {.rows = (int32_t)rows,
                             .width = (int32_t)width,
                             .starts = calloc(rows + 1, sizeof(int64_t)),
-                            .columns = calloc(2 * (size_t)entries->count, sizeof(int32_t))};
+                            .columns = large_array(2 * entries->count, sizeof(int32_t))};
   struct search search = {.seen_in = calloc(width, sizeof(int32_t)),
                           .best_costs = calloc(rows + 1, sizeof(int64_t)),
                           .last_edges = calloc(rows + 1, 1)};

@@ -39,14 +39,18 @@ bool sizes_are_equal(const struct sizes *one, const struct sizes *other);
 /* Doubles the room. It is never taken from a header, which could ask for any amount. */
 c_acc_status entries_grow(struct entries *entries);
 
-static inline c_acc_status entries_add(struct entries *entries, int64_t row, int64_t column,
-                                       const double value[2]) {
-  if (entries->count == entries->room) TRY(entries_grow(entries));
-  const int64_t at = entries->count++;
+static inline void entries_put(struct entries *entries, int64_t at, int64_t row, int64_t column,
+                               const double value[2]) {
   const int parts = type_parts(entries->type);
   entries->places[at][ROWS] = (int32_t)row;
   entries->places[at][COLUMNS] = (int32_t)column;
   for (int part = 0; part < parts; ++part) entries->values[at * parts + part] = value[part];
+}
+
+static inline c_acc_status entries_add(struct entries *entries, int64_t row, int64_t column,
+                                       const double value[2]) {
+  if (entries->count == entries->room) TRY(entries_grow(entries));
+  entries_put(entries, entries->count++, row, column, value);
   return C_ACC_SUCCESS;
 }
 

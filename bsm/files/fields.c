@@ -83,18 +83,36 @@ static bool scan_decimal(char *start, struct decimal *decimal) {
   return ends_field(at) && (has_letter ? at > first : has_point && at - first == 3);
 }
 
+static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                      1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 /* If the digits and the power of ten are both exact doubles, one operation rounds correctly. */
 static bool convert_exactly(const struct decimal *decimal, double *number) {
-  static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   const size_t power = (size_t)abs(decimal->exponent);
   if (FLT_EVAL_METHOD != 0 || !decimal->has_all_digits || decimal->digits >> DBL_MANT_DIG ||
-      power >= COUNT_OF(powers))
+      power >= COUNT_OF(exact_powers))
     return false;
   const double digits = (double)decimal->digits;
-  *number = decimal->exponent < 0 ? digits / powers[power] : digits * powers[power];
+  *number = decimal->exponent < 0 ? digits / exact_powers[power] : digits * exact_powers[power];
   return true;
+}
+
+/* For the 17 digits that programs usually print. Three roundings in long double leave the exact
+ * value well inside an interval of 4 epsilons to either side. If both of its ends round to the same
+ * double, so does the value. */
+static bool convert_closely(const struct decimal *decimal, double *number) {
+  static const long double large_powers[] = {1e0L,  1e16L, 1e32L, 1e48L,
+                                             1e64L, 1e80L, 1e96L, 1e112L};
+  const size_t power = (size_t)abs(decimal->exponent);
+  if (!decimal->has_all_digits || power / 16 >= COUNT_OF(large_powers)) return false;
+  const long double scale = large_powers[power / 16] * exact_powers[power % 16];
+  const long double digits = (long double)decimal->digits;
+  const long double value = decimal->exponent < 0 ? digits / scale : digits * scale;
+  const long double margin = 4 * LDBL_EPSILON * value, low = value - margin;
+  *number = (double)low;
+  /* The first test fails where long double has less than its precision, as under Valgrind. */
+  return low < value && *number == (double)(value + margin);
 }
 
 /* The C library knows no other exponent than one with an E. */
@@ -122,7 +140,8 @@ c_acc_status field_real(const struct source *source, char **at, const char *name
   char *start = *at + (**at == '-' || **at == '+');
   struct decimal decimal;
   if (scan_decimal(start, &decimal)) {
-    if (!convert_exactly(&decimal, number)) TRY(convert_by_library(start, &decimal, number));
+    if (!convert_exactly(&decimal, number) && !convert_closely(&decimal, number))
+      TRY(convert_by_library(start, &decimal, number));
     if (isinf(*number)) return refuse(source, *at, name, "that is too large for double precision");
   } else {
     const bool is_word = *start && strchr("iInN", *start); /* inf or nan */

@@ -1,11 +1,13 @@
 #include "gather.h"
 
-#include <stdlib.h>
+#include "large_array.h"
 
-enum { FIRST_BITS = 8 };
+#include <stdlib.h>
+#include <string.h>
 
 /* Its memory grows with the blocks and not with the rows, of which there may be far more. */
 static c_acc_status make_locator(const struct sizes *sizes, struct locator *locator) {
+  locator->count = sizes->count;
   while (sizes->total >> locator->shift > 2 * (int64_t)sizes->count) ++locator->shift;
   const int64_t steps = (sizes->total >> locator->shift) + 2;
   int32_t *firsts = locator->firsts = calloc((size_t)sizes->count + 1, sizeof *firsts);
@@ -21,7 +23,7 @@ static c_acc_status make_locator(const struct sizes *sizes, struct locator *loca
   return C_ACC_SUCCESS;
 }
 
-static int32_t locate(const struct locator *locator, int32_t row) {
+static inline int32_t locate(const struct locator *locator, int32_t row) {
   const int32_t *bounds = &locator->blocks[row >> locator->shift];
   int32_t low = bounds[0], high = bounds[1];
   while (low < high) {
@@ -38,82 +40,91 @@ static int32_t size_of(const struct locator *locator, int32_t block) {
   return locator->firsts[block + 1] - locator->firsts[block];
 }
 
-/* An entry's place in the stored triangle, and its block. */
-struct place {
-  int32_t row, column, block_row, block_column;
-  bool is_reflected;
-};
-
-static inline struct place place_of(const struct entries *entries,
-                                    const struct gathering *gathering, int64_t at) {
-  const int32_t *given = entries->places[at];
-  const bool is_reflected = entries->mirror != MIRROR_NONE && given[ROWS] > given[COLUMNS];
-  const int32_t row = given[is_reflected], column = given[!is_reflected];
-  return (struct place){row, column, locate(&gathering->locators[ROWS], row),
-                        locate(&gathering->locators[COLUMNS], column), is_reflected};
-}
-
-/* The slot that holds the key, or else the empty one that should. */
-static struct slot *find_slot(const struct gathering *gathering, uint64_t key) {
-  const uint64_t golden_ratio = 0x9e3779b97f4a7c15, last = ((uint64_t)1 << gathering->bits) - 1;
-  const uint64_t mixed = key * golden_ratio;
-  uint64_t at = (mixed ^ mixed >> 32) * golden_ratio >> (64 - gathering->bits);
-  while (gathering->slots[at].key && gathering->slots[at].key != key) at = (at + 1) & last;
-  return &gathering->slots[at];
-}
-
-static c_acc_status grow_table(struct gathering *gathering) {
-  struct slot *old = gathering->slots;
-  const size_t old_count = old ? (size_t)1 << gathering->bits : 0;
-  const int bits = old ? gathering->bits + 1 : FIRST_BITS;
-  struct slot *slots = calloc((size_t)1 << bits, sizeof *slots);
-  if (!slots) return FAIL_NO_HOST_MEMORY();
-  gathering->slots = slots;
-  gathering->bits = bits;
-  for (size_t at = 0; at < old_count; ++at)
-    if (old[at].key) *find_slot(gathering, old[at].key) = old[at];
-  free(old);
-  return C_ACC_SUCCESS;
-}
-
-/* Lists the table's blocks in ascending order, and gives each its offset. */
-static c_acc_status lay_out(struct gathering *gathering) {
-  const size_t room = (size_t)gathering->count + 1;
-  gathering->rows = malloc(room * sizeof *gathering->rows);
-  gathering->columns = malloc(room * sizeof *gathering->columns);
-  uint64_t *keys = gathering->rows && gathering->columns ? malloc(room * sizeof *keys) : NULL;
-  if (!keys) return FAIL_NO_HOST_MEMORY();
-  int64_t count = 0;
-  for (size_t at = 0; at < (size_t)1 << gathering->bits; ++at)
-    if (gathering->slots[at].key) keys[count++] = gathering->slots[at].key;
-  keys_sort(keys, count);
-  for (int64_t at = 0; at < count; ++at) {
-    const int32_t row = gathering->rows[at] = key_row(keys[at] - 1);
-    const int32_t column = gathering->columns[at] = key_column(keys[at] - 1);
-    find_slot(gathering, keys[at])->offset = gathering->elements;
-    gathering->elements +=
-        size_of(&gathering->locators[ROWS], row) * size_of(&gathering->locators[COLUMNS], column);
+static void fold(struct entries *entries) {
+  for (int64_t at = 0; at < entries->count; ++at) {
+    const int32_t row = entries->places[at][ROWS], column = entries->places[at][COLUMNS];
+    if (row <= column) continue;
+    double value[2];
+    entries_get(entries, at, value);
+    reflect(entries->mirror, value);
+    entries_put(entries, at, column, row, value);
   }
-  free(keys);
-  return C_ACC_SUCCESS;
 }
 
-c_acc_status gather_blocks(const struct entries *entries, const struct sizes sizes[AXIS_COUNT],
+/* A counting sort, which keeps the order in which duplicates are summed. */
+static c_acc_status sort_by_block_row(struct entries *entries, struct gathering *gathering) {
+  const struct locator *locator = &gathering->locators[ROWS];
+  int64_t *starts = gathering->entry_starts = large_array(locator->count + 1, sizeof *starts);
+  if (!starts) return FAIL_NO_HOST_MEMORY();
+  bool is_sorted = true;
+  int32_t latest = 0;
+  for (int64_t at = 0; at < entries->count; ++at) {
+    const int32_t row = locate(locator, entries->places[at][ROWS]);
+    is_sorted &= row >= latest;
+    latest = row;
+    ++starts[row];
+  }
+  for (int32_t row = 0; row < locator->count; ++row) starts[row + 1] += starts[row];
+  if (is_sorted) {
+    memmove(starts + 1, starts, (size_t)locator->count * sizeof *starts);
+    starts[0] = 0;
+    return C_ACC_SUCCESS;
+  }
+
+  struct entries old = {
+      .type = entries->type, .places = entries->places, .values = entries->values};
+  entries->room = entries->count;
+  entries->places = large_array(entries->count, sizeof *entries->places);
+  entries->values = large_array(entries->count * type_parts(entries->type), sizeof(double));
+  const bool has_memory = entries->places && entries->values;
+  for (int64_t at = entries->count; has_memory && at-- > 0;) {
+    const int32_t *place = old.places[at];
+    double value[2];
+    entries_get(&old, at, value);
+    entries_put(entries, --starts[locate(locator, place[ROWS])], place[ROWS], place[COLUMNS],
+                value);
+  }
+  entries_destroy(&old);
+  return has_memory ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
+}
+
+static int compare_columns(const void *one, const void *other) {
+  return *(const int32_t *)one - *(const int32_t *)other;
+}
+
+/* `seen_in` holds for each block column the latest block row that has it, from 1. */
+static void find_row(const struct entries *entries, int32_t row, int32_t *seen_in,
+                     struct gathering *gathering) {
+  const struct locator *locators = gathering->locators;
+  const int64_t first = gathering->count;
+  for (int64_t at = gathering->entry_starts[row]; at < gathering->entry_starts[row + 1]; ++at) {
+    const int32_t column = locate(&locators[COLUMNS], entries->places[at][COLUMNS]);
+    if (seen_in[column] == row + 1) continue;
+    seen_in[column] = row + 1;
+    gathering->columns[gathering->count++] = column;
+    gathering->elements += size_of(&locators[ROWS], row) * size_of(&locators[COLUMNS], column);
+  }
+  qsort(gathering->columns + first, (size_t)(gathering->count - first), sizeof(int32_t),
+        compare_columns);
+  gathering->row_starts[row + 1] = gathering->count;
+}
+
+c_acc_status gather_blocks(struct entries *entries, const struct sizes sizes[AXIS_COUNT],
                            struct gathering *gathering) {
   TRY(make_locator(&sizes[ROWS], &gathering->locators[ROWS]));
   TRY(make_locator(&sizes[COLUMNS], &gathering->locators[COLUMNS]));
-  TRY(grow_table(gathering));
-  for (int64_t at = 0; at < entries->count; ++at) {
-    const struct place place = place_of(entries, gathering, at);
-    const uint64_t key = place_key(place.block_row, place.block_column) + 1;
-    struct slot *slot = find_slot(gathering, key);
-    if (slot->key) continue;
-    slot->key = key;
-    if (++gathering->count > C_BSM_MAX_BLOCKS)
-      return FAIL(C_ACC_ERROR_FILE, "the matrix has more than %d blocks", C_BSM_MAX_BLOCKS);
-    if (gathering->count > (int64_t)3 << (gathering->bits - 2)) TRY(grow_table(gathering));
-  }
-  return lay_out(gathering);
+  if (entries->mirror != MIRROR_NONE) fold(entries);
+  TRY(sort_by_block_row(entries, gathering));
+  gathering->row_starts = large_array(sizes[ROWS].count + 1, sizeof(int64_t));
+  gathering->columns = large_array(entries->count, sizeof(int32_t));
+  int32_t *seen_in = large_array(sizes[COLUMNS].count, sizeof *seen_in);
+  const bool has_memory = gathering->row_starts && gathering->columns && seen_in;
+  for (int32_t row = 0; has_memory && row < sizes[ROWS].count; ++row)
+    find_row(entries, row, seen_in, gathering);
+  free(seen_in);
+  if (!has_memory) return FAIL_NO_HOST_MEMORY();
+  if (gathering->count <= C_BSM_MAX_BLOCKS) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_FILE, "the matrix has more than %d blocks", C_BSM_MAX_BLOCKS);
 }
 
 /* The first term is stored as it is, since adding it to 0 would lose the sign of -0. */
@@ -125,24 +136,37 @@ static inline void add_value(c_smm_type type, void *values, int64_t at, const do
   }
 }
 
-c_acc_status gather_values(const struct entries *entries, struct gathering *gathering) {
+static void fill_row(const struct entries *entries, int32_t row, struct gathering *gathering) {
   const struct locator *locators = gathering->locators;
-  gathering->values = calloc((size_t)gathering->elements + 1, (size_t)type_bytes(entries->type));
-  if (!gathering->values) return FAIL_NO_HOST_MEMORY();
-  for (int64_t at = 0; at < entries->count; ++at) {
-    const struct place place = place_of(entries, gathering, at);
-    const int64_t offset =
-        find_slot(gathering, place_key(place.block_row, place.block_column) + 1)->offset;
-    const int32_t height = size_of(&locators[ROWS], place.block_row);
-    const int32_t i = place.row - locators[ROWS].firsts[place.block_row];
-    const int32_t j = place.column - locators[COLUMNS].firsts[place.block_column];
+  const int32_t height = size_of(&locators[ROWS], row);
+  for (int64_t at = gathering->entry_starts[row]; at < gathering->entry_starts[row + 1]; ++at) {
+    const int32_t *place = entries->places[at];
+    const int32_t column = locate(&locators[COLUMNS], place[COLUMNS]);
+    const int32_t i = place[ROWS] - locators[ROWS].firsts[row];
+    const int32_t j = place[COLUMNS] - locators[COLUMNS].firsts[column];
+    const int64_t offset = gathering->offsets[column];
     double value[2];
     entries_get(entries, at, value);
-    if (place.is_reflected) reflect(entries->mirror, value);
     add_value(entries->type, gathering->values, offset + j * height + i, value);
-    if (entries->mirror == MIRROR_NONE || place.block_row != place.block_column || i == j) continue;
+    if (entries->mirror == MIRROR_NONE || row != column || i == j) continue;
     reflect(entries->mirror, value);
     add_value(entries->type, gathering->values, offset + i * height + j, value);
+  }
+}
+
+c_acc_status gather_values(const struct entries *entries, struct gathering *gathering) {
+  const struct locator *locators = gathering->locators;
+  gathering->offsets = large_array(locators[COLUMNS].count, sizeof(int64_t));
+  gathering->values = large_array(gathering->elements, (size_t)type_bytes(entries->type));
+  if (!gathering->offsets || !gathering->values) return FAIL_NO_HOST_MEMORY();
+  int64_t offset = 0;
+  for (int32_t row = 0; row < locators[ROWS].count; ++row) {
+    for (int64_t at = gathering->row_starts[row]; at < gathering->row_starts[row + 1]; ++at) {
+      const int32_t column = gathering->columns[at];
+      gathering->offsets[column] = offset;
+      offset += size_of(&locators[ROWS], row) * size_of(&locators[COLUMNS], column);
+    }
+    fill_row(entries, row, gathering);
   }
   return C_ACC_SUCCESS;
 }
@@ -152,8 +176,9 @@ void gathering_destroy(struct gathering *gathering) {
     free(gathering->locators[axis].firsts);
     free(gathering->locators[axis].blocks);
   }
-  free(gathering->slots);
-  free(gathering->rows);
+  free(gathering->entry_starts);
+  free(gathering->offsets);
+  free(gathering->row_starts);
   free(gathering->columns);
   free(gathering->values);
   *gathering = (struct gathering){0};

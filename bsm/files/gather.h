@@ -9,24 +9,23 @@ struct gathering {
   struct locator {
     int32_t *firsts; /* of each block, and then the total */
     int32_t *blocks; /* that hold rows 0, 1 << shift, 2 << shift and so on, and then the last one */
+    int32_t count;
     int shift;
   } locators[AXIS_COUNT];
 
-  /* A hash table of the blocks, with 1 << bits slots. */
-  struct slot {
-    uint64_t key; /* place_key + 1; 0 if the slot is empty */
-    int64_t offset;
-  } * slots;
-  int bits;
+  int64_t *entry_starts; /* of each block row, and then the end */
+  int64_t *offsets;      /* for each block column, that of its block in the current block row */
 
   int64_t count, elements;
-  int32_t *rows, *columns;
+  int64_t *row_starts;
+  int32_t *columns;
   void *values;
 };
 
-/* Finds the blocks that hold an entry, and so `count` and `elements`. With a mirror they are those
- * of the upper triangle. The gathering starts as zeros, and is destroyed even after an error. */
-c_acc_status gather_blocks(const struct entries *entries, const struct sizes sizes[AXIS_COUNT],
+/* Finds the blocks that hold an entry: all but `values`. It sorts the entries by block row, and
+ * moves those with a mirror to the upper triangle. The gathering starts as zeros, and is destroyed
+ * even after an error. */
+c_acc_status gather_blocks(struct entries *entries, const struct sizes sizes[AXIS_COUNT],
                            struct gathering *gathering);
 
 /* Then this sums the entries into `values`, in their order. */

@@ -17,7 +17,7 @@ static c_acc_status upload(const struct call *call, const struct loaded *loaded,
                              .symmetry = loaded->symmetry};
   const c_bsm_input input = {.size = sizeof input,
                              .count = loaded->blocks.count,
-                             .rows = loaded->blocks.rows,
+                             .row_starts = loaded->blocks.row_starts,
                              .columns = loaded->blocks.columns,
                              .values = loaded->blocks.values,
                              .elements = loaded->blocks.elements};
