@@ -4,7 +4,7 @@ add_library(bsm_support STATIC dense.c fallbacks.c plain.c sparse.c triangle.c)
 target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 
 add_executable(bsm_suite algebra.c cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c
-  paths.c property.c refusals.c transfers.c views.c
+  paths.c property.c refusals.c symmetry.c transfers.c views.c
   functions.c spectral.c
   ${PROJECT_SOURCE_DIR}/tune/workloads/block_matrix.c ${PROJECT_SOURCE_DIR}/tune/workloads/liquid.c)
 target_link_libraries(bsm_suite PRIVATE bsm_support c_acc_openmp)

@@ -35,17 +35,12 @@ int tested_types(void) { return chosen_scale() == SCALE_SMALL ? 2 : TYPE_COUNT; 
 
 int main(int argc, char **argv) {
   static const struct group groups[] = {
-      {"lifecycle", test_lifecycle},
-      {"refusals", test_refusals},
-      {"transfers", test_transfers},
-      {"views", test_views},
-      {"edges", test_edges},
-      {"paths", test_paths},
-      {"property", test_property},
-      {"liquids", test_liquids},
-      {"concurrency", test_concurrency},
-      {"algebra", test_algebra},
-      {"functions", test_functions},
+      {"lifecycle", test_lifecycle}, {"refusals", test_refusals},
+      {"transfers", test_transfers}, {"views", test_views},
+      {"edges", test_edges},         {"paths", test_paths},
+      {"symmetry", test_symmetry},   {"property", test_property},
+      {"liquids", test_liquids},     {"concurrency", test_concurrency},
+      {"algebra", test_algebra},     {"functions", test_functions},
       {"large", test_large},
   };
   return run_suite(argc, argv, groups, COUNT_OF(groups));

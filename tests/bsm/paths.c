@@ -50,11 +50,12 @@ TEST(large_blocks_are_cut_into_pieces) {
   check_with_and_without_old_c(SIZES(5, 13, 70, 5, 5), 40, 1);
 }
 
-/* That takes more than 64 block rows, with four blocks each. */
+/* That takes more than 64 block rows, with four blocks each. A triangle takes all the steps of a
+ * general matrix, and some more. */
 TEST(an_order_is_found) {
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(5), 65);
-  SCOPED struct sparse a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
-  CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .quantum = 1);
+  SCOPED struct sparse a = sparse_ring(C_SMM_DOUBLE, sizes, C_BSM_SYMMETRIC);
+  CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .beta = 2, .quantum = 1);
 }
 
 /* C is one tile, so on a device with several compute units its k is cut. The absent blocks
@@ -101,47 +102,23 @@ TEST(whole_complex_blocks_are_right) {
   CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .quantum = 1);
 }
 
-/* Multiplies triangles into a general C, which they do not make symmetric, and into a triangle. */
-static void check_triangles(c_smm_type type, c_bsm_symmetry symmetry, struct sizes sizes,
-                            int percent, uint64_t workspace) {
+static void check_triangle(c_smm_type type, c_bsm_symmetry symmetry, struct sizes sizes,
+                           int percent, uint64_t workspace) {
   SCOPED struct sparse a = sparse_random(type, sizes, sizes, percent, 1),
-                       b = sparse_random(type, sizes, sizes, percent, 2),
                        c = sparse_random(type, sizes, sizes, 50, 3);
   sparse_keep_triangle(&a, symmetry);
-  sparse_keep_triangle(&b, C_BSM_SYMMETRIC);
-  CHECK_PRODUCT(&a, &b, &c, C_BSM_TRANSPOSE, .alpha = 1, .workspace_bytes = workspace,
-                .quantum = 1);
   sparse_keep_triangle(&c, symmetry);
   CHECK_PRODUCT(&a, &a, &c, .alpha = 2, .beta = -1, .workspace_bytes = workspace, .quantum = 1);
 }
 
 TEST(nearly_full_triangles_are_planned_without_counting) {
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(MIXED, 6);
-  check_triangles(C_SMM_DOUBLE, C_BSM_SYMMETRIC, sizes, 85, 0);
-  check_triangles(C_SMM_COMPLEX_DOUBLE, C_BSM_HERMITIAN, SIZES(23, 23), 100, 0);
+  check_triangle(C_SMM_DOUBLE, C_BSM_SYMMETRIC, sizes, 85, 0);
+  check_triangle(C_SMM_COMPLEX_DOUBLE, C_BSM_HERMITIAN, SIZES(23, 23), 100, 0);
 }
 
 TEST(triangles_are_cut_into_pieces_and_batches) {
-  check_triangles(C_SMM_DOUBLE, C_BSM_SYMMETRIC, SIZES(5, 13, 70, 5, 5), 40, 1);
-}
-
-/* Neighbours are far apart in the numbering, so many blocks are computed below the diagonal. With
- * a symmetric pattern and no filter, the check of the flops is exact. */
-TEST(a_triangle_is_taken_in_the_order) {
-  enum { ROWS = 65, STEP = 23 };
-  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(5), ROWS);
-  SCOPED struct sparse a = sparse_empty(C_SMM_DOUBLE, sizes, sizes);
-  uint64_t random = 1;
-  for (int row = 0; row < ROWS; ++row)
-    for (int column = row; column < ROWS; ++column)
-      if (((column - row) * STEP + 2) % ROWS <= 4) sparse_add(&a, row, column);
-  for (int64_t i = 0; i < a.elements; ++i) a.values[i] = random_value(a.type, true, &random);
-  sparse_keep_triangle(&a, C_BSM_SYMMETRIC);
-  CHECK_PRODUCT(&a, &a, &a, .alpha = 1, .beta = 2, .quantum = 1);
-
-  /* Only B has an order, and the rows must follow it too. */
-  SCOPED struct sparse diagonal = sparse_band(C_SMM_DOUBLE, sizes, 0, 2);
-  CHECK_PRODUCT(&diagonal, &a, &a, .alpha = 1, .keeps_pattern = true, .quantum = 1);
+  check_triangle(C_SMM_DOUBLE, C_BSM_SYMMETRIC, SIZES(5, 13, 70, 5, 5), 40, 1);
 }
 
 TEST(the_slabs_of_a_triangle_are_summed) {
@@ -164,7 +141,7 @@ int test_paths(void) {
                                      WITH_BSM(whole_blocks_are_filtered_where_they_are_computed),
                                      WITH_BSM(nearly_full_triangles_are_planned_without_counting),
                                      WITH_BSM(triangles_are_cut_into_pieces_and_batches),
-                                     WITH_BSM(a_triangle_is_taken_in_the_order),
+
                                      WITH_BSM(the_slabs_of_a_triangle_are_summed)};
   return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
 }

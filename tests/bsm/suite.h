@@ -26,6 +26,7 @@ int test_transfers(void);
 int test_views(void);
 int test_edges(void);
 int test_paths(void);
+int test_symmetry(void);
 int test_property(void);
 int test_algebra(void);
 int test_functions(void);

@@ -32,6 +32,18 @@ void sparse_keep_triangle(struct sparse *matrix, c_bsm_symmetry symmetry) {
   *matrix = kept;
 }
 
+struct sparse sparse_ring(c_smm_type type, struct sizes sizes, c_bsm_symmetry symmetry) {
+  enum { STEP = 23 }; /* along the ring, from one row to the next */
+  struct sparse ring = sparse_empty(type, sizes, sizes);
+  uint64_t random = 1;
+  for (int row = 0; row < sizes.count; ++row)
+    for (int column = row; column < sizes.count; ++column)
+      if (((column - row) * STEP + 2) % sizes.count <= 4) sparse_add(&ring, row, column);
+  for (int64_t i = 0; i < ring.elements; ++i) ring.values[i] = random_value(type, true, &random);
+  sparse_keep_triangle(&ring, symmetry);
+  return ring;
+}
+
 struct sparse sparse_unfold(const struct sparse *matrix) {
   if (matrix->symmetry == C_BSM_GENERAL) return sparse_apply(matrix, C_BSM_NONE);
   SCOPED struct sparse images = sparse_apply(matrix, mirroring_of(matrix->symmetry));

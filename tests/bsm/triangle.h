@@ -12,6 +12,10 @@ static inline c_bsm_operation mirroring_of(c_bsm_symmetry symmetry) {
 /* Turns a square matrix into one of that symmetry, with the same elements above the diagonal. */
 void sparse_keep_triangle(struct sparse *matrix, c_bsm_symmetry symmetry);
 
+/* A triangle of small integers. Its rows form a ring, in which each has four neighbours that are
+ * far away in the numbering. With 65 rows it gets an order, in which many blocks change sides. */
+struct sparse sparse_ring(c_smm_type type, struct sizes sizes, c_bsm_symmetry symmetry);
+
 /* The general matrix with the same elements. */
 struct sparse sparse_unfold(const struct sparse *matrix);
 
