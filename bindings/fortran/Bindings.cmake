@@ -2,8 +2,8 @@
 #
 # Translates a public header, so that Fortran cannot drift from it. From c_acc.h come the modules
 # c_acc_constants, and c_acc_bindings with the handles, the structs, and an interface for each
-# function: raw_init is c_acc_init. A struct with text in it, which gets a Fortran type of its own
-# elsewhere, is renamed alike.
+# function: raw_init is c_acc_init. A struct that gets a Fortran type of its own elsewhere, because
+# it holds text or is in `replaced`, is renamed alike.
 cmake_minimum_required(VERSION 3.22)
 
 get_filename_component(library ${HEADER} NAME_WE)
@@ -13,6 +13,7 @@ string(REPLACE ";" "$" text "${text}") # which would split CMake's lists
 
 set(word "[A-Za-z0-9_]+")
 set(handles c_acc_stream)
+set(replaced c_acc_argument c_bsm_info)
 set(kind_size_t c_size_t)
 set(kind_int32_t c_int32_t)
 set(kind_uint32_t c_int32_t)
@@ -28,6 +29,7 @@ function(translate c_type)
     set(zero c_null_ptr)
   elseif(c_type IN_LIST callbacks)
     set(type "type(c_funptr)")
+    set(zero c_null_funptr)
   elseif(DEFINED struct_${c_type})
     set(type "type(${struct_${c_type}})")
   elseif(c_type STREQUAL "char")
@@ -37,7 +39,7 @@ function(translate c_type)
     set(type "real(c_double)")
   elseif(DEFINED kind_${c_type})
     set(type "integer(${kind_${c_type}})")
-  elseif(c_type MATCHES "^(int|unsigned|c_(acc|smm)_${word})$") # ours that are left are enums
+  elseif(c_type MATCHES "^(int|unsigned|c_(acc|smm|bsm)_${word})$") # ours that are left are enums
     set(type "integer(c_int)")
   else()
     message(FATAL_ERROR "${HEADER} has the type ${c_type}, which this script does not know")
@@ -54,7 +56,7 @@ macro(parse declaration)
   set(c_type "${CMAKE_MATCH_1}")
   set(stars "${CMAKE_MATCH_2}")
   string(REGEX REPLACE "\\[(${word})\\]" "(\\1)" names "${CMAKE_MATCH_3}")
-  string(REPLACE ", " ";" names "${names}")
+  string(REGEX REPLACE ", \\**" ";" names "${names}")
 endmacro()
 
 function(translate_struct name members)
@@ -78,6 +80,8 @@ function(translate_function result name parameters)
   set(declarations "")
   string(REPLACE ", " ";" parameters "${parameters}")
   list(REMOVE_ITEM parameters void)
+  # An array, which C declares like the address of one number.
+  list(TRANSFORM parameters REPLACE "^double \\*norms$" "void *norms")
   foreach(parameter IN LISTS parameters)
     parse("${parameter}")
     translate(${c_type})
@@ -105,11 +109,13 @@ string(REGEX MATCHALL "(#define C_${word} [-0-9(][^\n]*|C_${word} = [0-9]+)" fou
 foreach(constant IN LISTS found)
   string(REGEX REPLACE "\\(([0-9]+) << ([0-9]+)\\)" "ishft(\\1, \\2)" constant "${constant}")
   string(REGEX REPLACE "#define (${word}) " "\\1 = " constant "${constant}")
+  # Fortran ignores case, so this constant would have the name of the call c_bsm_transpose.
+  string(REPLACE "C_BSM_TRANSPOSE =" "C_BSM_TRANSPOSED =" constant "${constant}")
   string(APPEND constants "  integer, parameter :: ${constant}\n")
 endforeach()
 
 string(REGEX REPLACE "[ \n]+" " " text "${text}")
-string(REGEX MATCHALL "typedef void \\(\\*${word}" callbacks "${text}")
+string(REGEX MATCHALL "typedef ${word} \\(\\*${word}" callbacks "${text}")
 list(TRANSFORM callbacks REPLACE ".*\\*" "")
 
 string(REGEX MATCHALL "_handle \\*${word}" found "${text}")
@@ -125,7 +131,7 @@ foreach(struct IN LISTS found)
   set(name ${CMAKE_MATCH_1})
   set(members "${CMAKE_MATCH_2}")
   set(struct_${name} ${name})
-  if(members MATCHES " char " OR name STREQUAL c_acc_argument)
+  if(members MATCHES " char " OR name IN_LIST replaced)
     string(REPLACE ${library}_ raw_ struct_${name} ${name})
   endif()
   translate_struct(${struct_${name}} "${members}")

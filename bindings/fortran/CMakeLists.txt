@@ -34,6 +34,13 @@ include(${CMAKE_CURRENT_SOURCE_DIR}/Library.cmake)
 c_acc_add_library(c_acc_fortran fortran)
 c_acc_add_fortran_sources(c_acc_fortran ${C_ACC_FORTRAN_ASSUMED_RANK})
 
+# A library of its own, so that a client that needs only stacks does not link libc_bsm.
+c_acc_add_library(c_bsm_fortran bsm_fortran)
+c_bsm_add_fortran_sources(c_bsm_fortran)
+target_link_libraries(c_bsm_fortran PUBLIC c_acc_fortran c_bsm)
+
 # All of them: some compilers also read the modules that a module uses.
-get_target_property(modules c_acc_fortran Fortran_MODULE_DIRECTORY)
-install(DIRECTORY ${modules}/ TYPE INCLUDE FILES_MATCHING PATTERN *.mod)
+foreach(target c_acc_fortran c_bsm_fortran)
+  get_target_property(modules ${target} Fortran_MODULE_DIRECTORY)
+  install(DIRECTORY ${modules}/ TYPE INCLUDE FILES_MATCHING PATTERN *.mod)
+endforeach()

@@ -18,7 +18,7 @@ set(type_any "type(*)")
 function(c_acc_instantiate path types)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} text)
-  string(REGEX MATCHALL "(c_acc_[a-z_]+|span_of)_@id@" generics "${text}")
+  string(REGEX MATCHALL "(c_(acc|bsm)_[a-z_]+|span_of)_@id@" generics "${text}")
   list(TRANSFORM generics REPLACE "(.*)_@id@"
        "  interface \\1\n    module procedure \\1_@id@\n  end interface\n")
   list(JOIN generics "" generics)
@@ -82,10 +82,13 @@ endfunction()
 set(member_attributes pointer allocatable)
 set(member_inquiries associated allocated)
 
-function(c_acc_add_fortran_sources target has_assumed_rank)
+# c_acc_add_fortran_modules(TARGET LIBRARIES...) gives the target the module of each C library, with
+# its bindings, and sets the folder for `generated` sources.
+function(c_acc_add_fortran_modules target)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources)
-  foreach(library c_acc c_smm)
+  set(generated ${generated} PARENT_SCOPE)
+  foreach(library IN LISTS ARGN)
     set(header ${PROJECT_SOURCE_DIR}/include/${library}.h)
     add_custom_command(OUTPUT ${generated}/${library}_bindings.f90
       COMMAND ${CMAKE_COMMAND} -DHEADER=${header} -DOUTPUT=${generated}/${library}_bindings.f90
@@ -93,6 +96,19 @@ function(c_acc_add_fortran_sources target has_assumed_rank)
       DEPENDS ${header} ${here}/Bindings.cmake VERBATIM)
     target_sources(${target} PRIVATE ${generated}/${library}_bindings.f90 ${here}/${library}.f90)
   endforeach()
+
+  set(modules ${CMAKE_CURRENT_BINARY_DIR}/${target}_modules)
+  set_target_properties(${target} PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${modules}> PRIVATE ${here})
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+    # Without it, large local arrays are static, and so not thread-safe.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-frecursive>)
+  endif()
+endfunction()
+
+function(c_acc_add_fortran_sources target has_assumed_rank)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  c_acc_add_fortran_modules(${target} c_acc c_smm)
   c_acc_generate_arrays(${generated}/arrays.F90 ${has_assumed_rank})
   set(sources
     arrays/spans.f90 devices.f90 kernels.f90 mappings.f90 memory.f90 scopes.f90 stacks.f90
@@ -106,19 +122,30 @@ function(c_acc_add_fortran_sources target has_assumed_rank)
   endif()
   list(TRANSFORM sources PREPEND ${here}/)
   target_sources(${target} PRIVATE ${sources} ${generated}/arrays.F90)
-
-  set(modules ${CMAKE_CURRENT_BINARY_DIR}/${target}_modules)
-  set_target_properties(${target} PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${modules}> PRIVATE ${here})
   target_link_libraries(${target} PUBLIC c_smm)
-  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-    # Without it, large local arrays are static, and so not thread-safe.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-frecursive>)
-    if(has_assumed_rank)
-      # C never reads a default logical. And gfortran 12 takes the length of each string of a
-      # bind(C) procedure for uninitialised.
-      set_source_files_properties(${generated}/arrays.F90 PROPERTIES
-        COMPILE_OPTIONS "-Wno-c-binding-type;-Wno-uninitialized;-Wno-maybe-uninitialized")
-    endif()
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU AND has_assumed_rank)
+    # C never reads a default logical. And gfortran 12 takes the length of each string of a
+    # bind(C) procedure for uninitialised.
+    set_source_files_properties(${generated}/arrays.F90 PROPERTIES
+      COMPILE_OPTIONS "-Wno-c-binding-type;-Wno-uninitialized;-Wno-maybe-uninitialized")
   endif()
+endfunction()
+
+set(value_types double float complex_double complex_float)
+
+function(c_bsm_add_fortran_sources target)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/matrices)
+  c_acc_add_fortran_modules(${target} c_bsm)
+  set(procedures "")
+  set(interfaces "")
+  set(attribute "")
+  set(ranks 1)
+  c_acc_instantiate(${here}/array.F90.in "int32;int64;${value_types}")
+  c_acc_instantiate(${here}/values.F90.in "${value_types}")
+  set(ranks 1 2)
+  c_acc_instantiate(${here}/vectors.F90.in "${value_types}")
+  configure_file(${here}/module.F90.in ${generated}/arrays.F90 @ONLY)
+  set(sources algebra.f90 arguments.f90 files.f90 functions.f90 matrices.f90 places.f90)
+  list(TRANSFORM sources PREPEND ${here}/)
+  target_sources(${target} PRIVATE ${sources} ${generated}/arrays.F90)
 endfunction()

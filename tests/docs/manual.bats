@@ -33,10 +33,11 @@ extract() {
 @test "the blocks of Fortran" {
   [[ -e $BUILD_DIR/lib/libc_acc_fortran.so ]] || skip "the Fortran modules were not built"
   extract fortran f90
-  local fortran=("$FORTRAN" -I "$BUILD_DIR/bindings/fortran/c_acc_fortran_modules")
+  local fortran=("$FORTRAN" -I "$BUILD_DIR/bindings/fortran/c_acc_fortran_modules"
+    -I "$BUILD_DIR/bindings/fortran/c_bsm_fortran_modules")
   for block in *.f90; do
     if grep -qi '^program ' "$block"; then
-      succeeds "${fortran[@]}" "$block" -lc_acc_fortran "${libraries[@]}" -o "$block.program"
+      succeeds "${fortran[@]}" "$block" -lc_{bsm,acc}_fortran "${libraries[@]}" -o "$block.program"
       succeeds "./$block.program"
     else
       succeeds "${fortran[@]}" -c "$block"

@@ -11,16 +11,9 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
     "$<$<COMPILE_LANGUAGE:Fortran>:-O0;-fcheck=bounds;-ffree-line-length-none;-Wno-compare-reals>")
 endif()
 
-function(add_suite name library ranks)
-  set(procedures "")
-  c_acc_instantiate(${CMAKE_CURRENT_SOURCE_DIR}/kind_and_rank.F90.in "${element_types}")
-  string(REGEX MATCHALL "subroutine array_of_[a-z0-9_]+" calls "${procedures}")
-  list(TRANSFORM calls REPLACE subroutine "    call")
-  list(JOIN calls "\n" calls)
-  configure_file(kinds.F90.in ${name}_kinds.F90 @ONLY)
-
-  add_executable(${name} main.c suite.f90 checks.f90 ${name}_kinds.F90 arrays.F90 graphs.F90
-                 mappings.F90 runtime.F90 stacks.F90)
+# add_suite(NAME LIBRARY SOURCES...)
+function(add_suite name library)
+  add_executable(${name} main.c checks.f90 ${ARGN})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C Fortran_MODULE_DIRECTORY ${name}_modules)
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} PRIVATE ${library} test_support)
@@ -29,16 +22,47 @@ function(add_suite name library ranks)
   endforeach()
 endfunction()
 
+function(add_core_suite name library ranks)
+  set(procedures "")
+  c_acc_instantiate(${CMAKE_CURRENT_SOURCE_DIR}/kind_and_rank.F90.in "${element_types}")
+  string(REGEX MATCHALL "subroutine array_of_[a-z0-9_]+" calls "${procedures}")
+  list(TRANSFORM calls REPLACE subroutine "    call")
+  list(JOIN calls "\n" calls)
+  configure_file(kinds.F90.in ${name}_kinds.F90 @ONLY)
+  add_suite(${name} ${library} suite.f90 ${name}_kinds.F90 arrays.F90 graphs.F90 mappings.F90
+            runtime.F90 stacks.F90)
+endfunction()
+
 if(C_ACC_FORTRAN_ASSUMED_RANK)
-  add_suite(fortran c_acc_fortran "0;1;2;7;8;15")
+  add_core_suite(fortran c_acc_fortran "0;1;2;7;8;15")
   target_compile_definitions(fortran PRIVATE ASSUMED_RANK)
   # What C_ACC_FORTRAN_ASSUMED_RANK=OFF builds.
   add_library(c_acc_fortran_ranks STATIC)
   c_acc_add_fortran_sources(c_acc_fortran_ranks OFF)
-  add_suite(fortran_ranks c_acc_fortran_ranks "1;2;3;4;5;6;7")
+  add_core_suite(fortran_ranks c_acc_fortran_ranks "1;2;3;4;5;6;7")
 else()
-  add_suite(fortran_ranks c_acc_fortran "1;2;3;4;5;6;7")
+  add_core_suite(fortran_ranks c_acc_fortran "1;2;3;4;5;6;7")
 endif()
+
+set(ranks 1)
+c_acc_instantiate(${CMAKE_CURRENT_SOURCE_DIR}/matrices/value.F90.in "${value_types}")
+configure_file(matrices/values.F90.in values.F90 @ONLY)
+add_suite(fortran_matrices c_bsm_fortran values.F90 matrices/algebra.F90 matrices/blocks.F90
+          matrices/files.F90 matrices/functions.F90 matrices/samples.f90 matrices/suite.f90)
+
+set(generated ${PROJECT_BINARY_DIR}/bindings/fortran)
+set(bindings ${generated}/c_acc_fortran_sources/c_acc_bindings.f90
+             ${generated}/c_acc_fortran_sources/c_smm_bindings.f90
+             ${generated}/c_bsm_fortran_sources/c_bsm_bindings.f90)
+add_custom_command(OUTPUT layouts.f90
+  COMMAND ${CMAKE_COMMAND} "-DBINDINGS=${bindings}" -DOUTPUT=layouts.f90
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/Layouts.cmake
+  DEPENDS c_acc_fortran c_bsm_fortran Layouts.cmake layouts.f90.in VERBATIM)
+add_executable(layouts layouts.f90)
+target_link_libraries(layouts PRIVATE c_bsm_fortran)
+c_acc_add_test(fortran.layouts
+  COMMAND sh -c "\"$0\" >layouts.c && \"$1\" -std=c11 -fsyntax-only -I \"$2\" layouts.c"
+          $<TARGET_FILE:layouts> ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include)
 
 c_acc_add_test(fortran.whole_api
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/WholeApi.cmake)

@@ -1,11 +1,11 @@
 # cmake -DROOT=CHECKOUT -P WholeApi.cmake: fails unless the Fortran suite calls each C function.
-file(GLOB sources ${ROOT}/tests/fortran/*.F90* ${ROOT}/tests/fortran/checks.f90)
+file(GLOB_RECURSE sources ${ROOT}/tests/fortran/*.F90* ${ROOT}/tests/fortran/checks.f90)
 foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND suite "${text}")
 endforeach()
 
-foreach(header c_acc.h c_smm.h)
+foreach(header c_acc.h c_smm.h c_bsm.h)
   file(READ ${ROOT}/include/${header} text)
   string(REGEX MATCHALL "\nC_ACC_API [^(]+" functions "${text}")
   if(NOT functions)

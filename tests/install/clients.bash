@@ -35,6 +35,8 @@ serves_find_package() {
   if [[ -n $(find "$1" -name c_acc.mod) ]]; then
     succeeds by_cmake/fortran_client
     prints ' 1 2 3'
+    succeeds by_cmake/fortran_whole
+    prints '  7 10 15 22'
   fi
   cp by_cmake/client .
 }
@@ -52,6 +54,9 @@ serves_pkg_config() {
     link_by_pkg_config "$FORTRAN" client.f90 c_acc_fortran fortran_client
     succeeds ./fortran_client
     prints ' 1 2 3'
+    link_by_pkg_config "$FORTRAN" whole.f90 c_bsm_fortran fortran_whole
+    succeeds ./fortran_whole
+    prints '  7 10 15 22'
   fi
 }
 

@@ -35,10 +35,12 @@ exports_all_of() {
   done
 }
 
-@test "the Fortran library exports only names of its own modules" {
+@test "the Fortran libraries export only names of their own modules" {
   [[ -e $lib/libc_acc_fortran.so ]] || skip "the Fortran modules were not built"
   succeeds exported_by "$lib/libc_acc_fortran.so"
   prints_only '^_*c_(acc|smm)_'
+  succeeds exported_by "$lib/libc_bsm_fortran.so"
+  prints_only '^_*c_bsm_'
 }
 
 # libc_smm and libc_bsm hold libxsmm, which has such calls. install/options.bats checks them without.
