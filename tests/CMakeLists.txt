@@ -109,6 +109,9 @@ c_acc_add_script_test(fuzz/readers)
 add_subdirectory(faults)
 add_subdirectory(fortran)
 add_subdirectory(mapping)
+if(TARGET c_acc_python)
+  add_subdirectory(python)
+endif()
 add_subdirectory(tuning)
 
 # A vendor's compiler, without the rest of its plugin.
