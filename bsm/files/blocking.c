@@ -141,9 +141,9 @@ c_acc_status choose_sizes(const struct entries *entries, enum axis axis, struct 
   if (elements > LEAST_EDGE * longer && least_edge <= LEAST_EDGE)
     return cut_by_pattern(entries, axis, sizes);
 
-  /* So sparse a matrix has no blocks. This edge balances the memory for its block rows, which falls
-   * as 1 / edge, with that for a block around each entry, which grows as its square. */
-  const int64_t balanced = (int64_t)cbrt((double)longer / (double)(entries->count + 1));
+  /* So sparse a matrix has no blocks. This edge takes the least memory, at about 64 bytes for each
+   * block row and 8 * edge * edge for the block around each entry. */
+  const int64_t balanced = (int64_t)cbrt(4 * (double)longer / (double)(entries->count + 1));
   const int64_t edge = DIVIDE_UP(MAX(1, MAX(balanced, least_edge)), LEAST_EDGE) * LEAST_EDGE;
   return cut_evenly(entries->extent[axis], (int32_t)edge, sizes);
 }

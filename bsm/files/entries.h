@@ -44,7 +44,8 @@ static inline void entries_put(struct entries *entries, int64_t at, int64_t row,
   const int parts = type_parts(entries->type);
   entries->places[at][ROWS] = (int32_t)row;
   entries->places[at][COLUMNS] = (int32_t)column;
-  for (int part = 0; part < parts; ++part) entries->values[at * parts + part] = value[part];
+  entries->values[at * parts] = value[0];
+  if (parts == 2) entries->values[at * parts + 1] = value[1];
 }
 
 static inline c_acc_status entries_add(struct entries *entries, int64_t row, int64_t column,

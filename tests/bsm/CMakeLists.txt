@@ -6,7 +6,10 @@ target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 add_executable(bsm_suite algebra.c cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c
   paths.c property.c refusals.c symmetry.c transfers.c views.c
   functions.c spectral.c
+  binary_files.c scratch.c text_files.c writing.c
   ${PROJECT_SOURCE_DIR}/tune/workloads/block_matrix.c ${PROJECT_SOURCE_DIR}/tune/workloads/liquid.c)
+set_property(SOURCE scratch.c PROPERTY COMPILE_DEFINITIONS
+  DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(bsm_suite PRIVATE bsm_support c_acc_openmp)
 
 foreach(backend IN LISTS C_ACC_BACKENDS)

@@ -32,6 +32,9 @@ int test_algebra(void);
 int test_functions(void);
 int test_liquids(void);
 int test_concurrency(void);
+int test_text_files(void);
+int test_binary_files(void);
+int test_writing(void);
 int test_large(void);
 
 #endif

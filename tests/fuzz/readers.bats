@@ -12,6 +12,10 @@ survives() {
   survives cache 20000
 }
 
+@test "the readers of matrices" {
+  survives matrix 10000
+}
+
 @test "the reader of recordings" {
   survives recording 50000
 }
