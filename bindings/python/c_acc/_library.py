@@ -19,6 +19,8 @@ from ._abi import Status
 class Error(Exception):
     """A failure of c_acc. The message names the cause, and `status` is its kind."""
 
+    __module__ = "c_acc"  # as a traceback should name it
+
     def __init__(self, message: str, status: Status = Status.ARGUMENT) -> None:
         super().__init__(message)
         self.status = status
