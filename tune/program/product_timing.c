@@ -1,5 +1,6 @@
 #include "product_timing.h"
 
+#include "device_matrix.h"
 #include "tune/base/program.h"
 #include "tune/workloads/product_check.h"
 
@@ -18,36 +19,11 @@ struct resident {
   c_bsm_matrix a, b, c;
 };
 
-static void set_blocks(c_bsm_matrix target, const struct block_matrix *matrix,
-                       c_acc_stream stream) {
-  const c_bsm_input input = {.size = sizeof input,
-                             .count = block_matrix_count(matrix),
-                             .row_starts = matrix->row_starts,
-                             .columns = matrix->columns,
-                             .values = matrix->values,
-                             .elements = block_matrix_elements(matrix)};
-  must(c_bsm_set(target, &input, stream));
-}
-
-static c_bsm_matrix upload(const struct resident *resident, const struct block_matrix *matrix) {
-  const c_bsm_shape shape = {.size = sizeof shape,
-                             .block_rows = matrix->block_rows,
-                             .block_columns = matrix->block_columns,
-                             .row_sizes = matrix->row_sizes,
-                             .column_sizes = matrix->column_sizes,
-                             .type = matrix->type,
-                             .symmetry = matrix->is_symmetric ? C_BSM_SYMMETRIC : C_BSM_GENERAL};
-  c_bsm_matrix made = NULL;
-  must(c_bsm_create(resident->device, &shape, &made));
-  if (block_matrix_count(matrix)) set_blocks(made, matrix, resident->stream);
-  return made;
-}
-
 static void create_matrices(struct resident *resident) {
   const struct whole_product *product = resident->product;
-  resident->a = upload(resident, &product->a);
-  resident->b = product->is_square ? resident->a : upload(resident, &product->b);
-  resident->c = upload(resident, &product->c);
+  resident->a = upload_matrix(&product->a, resident->stream);
+  resident->b = product->is_square ? resident->a : upload_matrix(&product->b, resident->stream);
+  resident->c = upload_matrix(&product->c, resident->stream);
 }
 
 static void destroy_matrices(const struct resident *resident) {
@@ -88,39 +64,11 @@ static double time_resident(const struct resident *resident, uint64_t flags, c_b
   return seconds_now() - start;
 }
 
-static c_bsm_info query(c_bsm_matrix matrix) {
-  c_bsm_info info = {.size = sizeof info};
-  must(c_bsm_query(matrix, &info));
-  return info;
-}
-
-static struct block_matrix room_for(c_bsm_matrix matrix) {
-  const c_bsm_info info = query(matrix);
-  struct block_matrix room;
-  if (!block_matrix_allocate_rows(&room, info.type, info.block_rows, info.block_columns))
-    die("out of host memory");
-  for (int32_t i = 0; i < info.block_rows; ++i) room.row_sizes[i] = info.row_sizes[i];
-  for (int32_t i = 0; i < info.block_columns; ++i) room.column_sizes[i] = info.column_sizes[i];
-  room.is_symmetric = info.symmetry != C_BSM_GENERAL;
-  room.row_starts[info.block_rows] = info.blocks;
-  if (!block_matrix_allocate_columns(&room)) die("out of host memory");
-  room.offsets[info.blocks] = info.elements;
-  room.values = resize(NULL, (size_t)info.elements, (size_t)type_bytes(info.type));
-  return room;
-}
-
 static void download(const struct resident *resident, const struct block_matrix *result) {
-  const c_bsm_info info = query(resident->c);
+  const c_bsm_info info = info_of(resident->c);
   if (info.blocks != block_matrix_count(result) || info.elements != block_matrix_elements(result))
     die("the result's size differs from one run to the next");
-  const c_bsm_output output = {.size = sizeof output,
-                               .count = info.blocks,
-                               .row_starts = result->row_starts,
-                               .columns = result->columns,
-                               .offsets = result->offsets,
-                               .values = result->values,
-                               .elements = info.elements};
-  must(c_bsm_get(resident->c, &output, resident->stream));
+  get_blocks(resident->c, result, resident->stream);
 }
 
 static double time_host_to_host(struct resident *resident, const struct block_matrix *result) {

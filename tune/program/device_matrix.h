@@ -1,0 +1,20 @@
+/* Moves the benchmarks' matrices between host memory and c_bsm. These die at an error. */
+#ifndef TUNE_DEVICE_MATRIX_H
+#define TUNE_DEVICE_MATRIX_H
+
+#include "tune/workloads/block_matrix.h"
+
+void set_blocks(c_bsm_matrix target, const struct block_matrix *matrix, c_acc_stream stream);
+
+/* Makes a matrix on the stream's device. */
+c_bsm_matrix upload_matrix(const struct block_matrix *matrix, c_acc_stream stream);
+
+c_bsm_info info_of(c_bsm_matrix matrix);
+
+/* Has the matrix's sizes, and room for its blocks. */
+struct block_matrix room_for(c_bsm_matrix matrix);
+
+/* The room must be large enough. The end of its offsets is not set. */
+void get_blocks(c_bsm_matrix matrix, const struct block_matrix *room, c_acc_stream stream);
+
+#endif
