@@ -70,7 +70,9 @@ static c_acc_status reblock(struct runner *runner, const struct matrix *from,
   TRY(list_overlaps(runner, old, to, &grids, pair_starts, &pairs, old_places));
 
   TRY(runner_assemble(runner, to, &pairs, result, &places));
-  TRY(runner_copy(runner, result->values, NULL, (size_t)(result->elements * type_bytes(to->type))));
+  if (result->elements > old->elements) /* the old blocks leave gaps */
+    TRY(runner_copy(runner, result->values, NULL,
+                    (size_t)(result->elements * type_bytes(to->type))));
   const int threads = MIN(runner_team_threads(runner, from), runner_team_threads(runner, to));
   return RUN(runner, KERNEL_MOVE_OVERLAPS, runner_grid(runner, pairs.count, threads),
              ARRAY(old->rows), ARRAY(old->columns), ARRAY(grids.old_tops), ARRAY(grids.old_lefts),

@@ -47,7 +47,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
       sum_of(source_of(a_values, row >= 0 ? a_links[mine.block] : NO_LINK, height, width), alpha,
              source_of(b_values, row >= 0 ? b_links[mine.block] : NO_LINK, height, width), beta);
   magnitude squares = 0;
-  bool is_small = true;
+  bool is_small = row >= 0;
   int start = 0;
   NO_UNROLL
   for (int shift = 4; shift >= 0; shift -= 2) {
@@ -62,13 +62,16 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
       }
     }
     start = end;
-    is_small = sqrt(team_sum(mine, squares, scratch)) < limit;
-    if (C_ACC_HAS_WARP && team_threads <= C_ACC_WARP_THREADS) continue; /* all lanes have the sum */
+    is_small = sqrt(team_sum(mine, squares, scratch)) < limit && row >= 0;
+    if (C_ACC_HAS_WARP && team_threads <= C_ACC_WARP_THREADS) { /* all lanes have the sum */
+      if (!c_acc_warp_vote(is_small)) break;
+      continue;
+    }
     if (mine.thread == 0) verdicts[c_acc_thread_index(0)] = is_small;
     c_acc_barrier();
     is_small = verdicts[c_acc_thread_index(0) - mine.thread];
   }
-  if (row >= 0 && mine.thread == 0 && is_small) rows[mine.block] = -1;
+  if (mine.thread == 0 && is_small) rows[mine.block] = -1;
 }
 
 /* Stores the sum of each listed block at its place in a storage. */
@@ -184,9 +187,21 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
   lefts += columns[mine.block];
   const c_acc_int64 top = MAX(old_tops[0], tops[0]), left = MAX(old_lefts[0], lefts[0]);
   const int height = MIN(old_tops[1], tops[1]) - top, width = MIN(old_lefts[1], lefts[1]) - left;
-  const c_acc_int64 old_pitch = old_tops[1] - old_tops[0], pitch = tops[1] - tops[0];
+  const int old_pitch = old_tops[1] - old_tops[0], pitch = tops[1] - tops[0];
   old_values += old_offsets[old] + (left - old_lefts[0]) * old_pitch + (top - old_tops[0]);
   values += offsets[places[mine.block]] + (left - lefts[0]) * pitch + (top - tops[0]);
-  for (int at = mine.thread; at < height * width; at += team_threads)
-    values[at / height * pitch + at % height] = old_values[at / height * old_pitch + at % height];
+  const int length = height * width;
+  for (int first = mine.thread; first < length; first += LOADS_IN_FLIGHT * team_threads) {
+    element loaded[LOADS_IN_FLIGHT];
+    int targets[LOADS_IN_FLIGHT];
+    UNROLL
+    for (int i = 0; i < LOADS_IN_FLIGHT; ++i) {
+      const int at = first + i * team_threads, column = (unsigned)at / (unsigned)height;
+      loaded[i] = at < length ? old_values[at + column * (old_pitch - height)] : element_zero();
+      targets[i] = at < length ? at + column * (pitch - height) : -1;
+    }
+    UNROLL
+    for (int i = 0; i < LOADS_IN_FLIGHT; ++i)
+      if (targets[i] >= 0) values[targets[i]] = loaded[i];
+  }
 }
