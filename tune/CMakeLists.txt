@@ -4,6 +4,7 @@ add_executable(c_acc_program
   workloads/workload.c
   workloads/block_matrix.c workloads/liquid.c workloads/product_check.c
   workloads/recorded_product.c
+  workloads/algebra_check.c program/algebra.c
   program/device_matrix.c program/product_timing.c program/products.c
   base/block_sizes.c base/progress.c workloads/insulator.c
   program/density.c program/matrix_files.c program/multiply.c program/purifications.c

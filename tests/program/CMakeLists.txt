@@ -21,7 +21,7 @@ endif()
 # The program and the example, with a product that SPOIL makes wrong.
 add_library(spoil OBJECT spoil.c)
 target_link_libraries(spoil PUBLIC c_bsm)
-target_link_options(spoil INTERFACE LINKER:--wrap=c_bsm_multiply)
+target_link_options(spoil INTERFACE LINKER:--wrap=c_bsm_multiply,--wrap=c_bsm_add)
 foreach(program c_acc_program whole_product)
   add_executable(spoiled_${program} $<TARGET_OBJECTS:${program}>)
   set_target_properties(spoiled_${program} PROPERTIES LINKER_LANGUAGE C)

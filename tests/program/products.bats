@@ -62,6 +62,21 @@ is_refused() {
   refuses '--symmetric is for liquids' bench --symmetric --product "$sample"
 }
 
+@test "the algebra is checked and timed" {
+  for type in double complex-float; do
+    succeeds bench --csv --algebra --runs 1 --type $type --liquid 5,2:4:2 --liquid 1:1:0
+    prints_line '^workload,operation,ms,GB/s,percent_of_copy$'
+    prints_line "^\"5,2:4:2\",device_copy,$time,[0-9.]+,100\.0$"
+    prints_line "^1:1:0,trace,$time,,$"
+    prints_line "^1:1:0,to_half_blocks,$time,"
+  done
+  spoiled=("$BUILD_DIR/tests/spoiled_c_acc_program" bench --algebra --liquid 4:5:2)
+  for part in values too_few too_many; do
+    SPOIL=$part refuses 'wrong result of add' "${spoiled[@]}"
+  done
+  refuses '--algebra is for liquids' bench --algebra --product "$sample"
+}
+
 @test "a wrong product is refused before it is timed" {
   spoiled=("$BUILD_DIR/tests/spoiled_c_acc_program" bench --liquid 4:5:2)
   succeeds "${spoiled[@]}"

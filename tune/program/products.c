@@ -1,6 +1,7 @@
 /* c_acc bench --liquid and --product: whole products, with c_bsm. */
 #include "products.h"
 
+#include "algebra.h"
 #include "product_timing.h"
 #include "report.h"
 #include "tune/workloads/liquid.h"
@@ -26,7 +27,7 @@ struct command {
   int count;
   c_smm_type type;
   struct timing_options timing;
-  bool is_symmetric, is_csv;
+  bool is_symmetric, is_algebra, is_csv;
 };
 
 struct cell {
@@ -44,15 +45,12 @@ bool asks_for_products(int argc, char **argv) {
 }
 
 static struct command parse(int argc, char **argv) {
-  static const struct option known[] = {{"liquid", required_argument, NULL, 'l'},
-                                        {"product", required_argument, NULL, 'p'},
-                                        {"type", required_argument, NULL, 't'},
-                                        {"runs", required_argument, NULL, 'n'},
-                                        {"resident", no_argument, NULL, 'r'},
-                                        {"csv", no_argument, NULL, 'c'},
-                                        {"symmetric", no_argument, NULL, 's'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
+  static const struct option known[] = {
+      {"liquid", required_argument, NULL, 'l'}, {"product", required_argument, NULL, 'p'},
+      {"type", required_argument, NULL, 't'},   {"runs", required_argument, NULL, 'n'},
+      {"resident", no_argument, NULL, 'r'},     {"csv", no_argument, NULL, 'c'},
+      {"symmetric", no_argument, NULL, 's'},    {"algebra", no_argument, NULL, 'a'},
+      {"help", no_argument, NULL, 'h'},         {0}};
   struct command command = {.requests = allocate_zeroed((size_t)argc, sizeof(struct request)),
                             .timing.runs = 3};
   for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
@@ -69,6 +67,7 @@ static struct command parse(int argc, char **argv) {
     case 'n': command.timing.runs = (int)parse_number("--runs", optarg, 1, 1000); break;
     case 'r': command.timing.is_resident_only = true; break;
     case 's': command.is_symmetric = true; break;
+    case 'a': command.is_algebra = true; break;
     case 'c': command.is_csv = true; break;
     case 'h': fputs(PRODUCTS_HELP, stdout); exit(EXIT_SUCCESS);
     case ':': die("%s needs a value", argv[optind - 1]);
@@ -77,8 +76,10 @@ static struct command parse(int argc, char **argv) {
   }
   if (optind < argc) die("\"%s\" needs a --liquid or --product of its own", argv[optind]);
   for (int i = 0; i < command.count; ++i)
-    if (command.is_symmetric && !command.requests[i].is_liquid)
-      die("--symmetric is for liquids; it cannot go with --product");
+    if ((command.is_symmetric || command.is_algebra) && !command.requests[i].is_liquid)
+      die("%s is for liquids; it cannot go with --product",
+          command.is_algebra ? "--algebra" : "--symmetric");
+  if (command.is_symmetric && command.is_algebra) die("--algebra cannot go with --symmetric");
   return command;
 }
 
@@ -144,7 +145,7 @@ static void print_row(const struct command *command, enum part part, int index,
   fflush(stdout);
 }
 
-static struct product_timing run(const struct command *command, const struct request *request) {
+static struct whole_product make(const struct command *command, const struct request *request) {
   struct whole_product product;
   if (!request->is_liquid)
     recorded_product_make(request->recorded, &product);
@@ -154,9 +155,30 @@ static struct product_timing run(const struct command *command, const struct req
     block_matrix_keep_triangle(&product.a);
     block_matrix_keep_triangle(&product.c);
   }
-  const struct product_timing timing = time_product(request->name, &product, command->timing);
-  whole_product_free(&product);
-  return timing;
+  return product;
+}
+
+static void run_products(const struct command *command) {
+  struct product_timing *timings = allocate_zeroed((size_t)command->count, sizeof *timings);
+  for (int i = 0; i < command->count; ++i) {
+    const struct whole_product product = make(command, &command->requests[i]);
+    timings[i] = time_product(command->requests[i].name, &product, command->timing);
+    whole_product_free(&product);
+    print_row(command, command->is_csv ? PART_ALL : PART_RESULTS, i, &timings[i]);
+  }
+  if (!command->is_csv) putchar('\n');
+  for (int i = 0; i < command->count && !command->is_csv; ++i)
+    print_row(command, PART_DETAILS, i, &timings[i]);
+  free(timings);
+}
+
+static void run_algebra(const struct command *command) {
+  for (int i = 0; i < command->count; ++i) {
+    const struct whole_product product = make(command, &command->requests[i]);
+    bench_algebra(command->requests[i].name, &product.a,
+                  (struct algebra_options){command->timing.runs, command->is_csv, i == 0});
+    whole_product_free(&product);
+  }
 }
 
 int products_command(int argc, char **argv) {
@@ -168,15 +190,7 @@ int products_command(int argc, char **argv) {
     printf("%s (%s), in %s. Each result was checked.\n\n", device.name, device.backend,
            type_name(command.type));
 
-  struct product_timing *timings = allocate_zeroed((size_t)command.count, sizeof *timings);
-  for (int i = 0; i < command.count; ++i) {
-    timings[i] = run(&command, &command.requests[i]);
-    print_row(&command, command.is_csv ? PART_ALL : PART_RESULTS, i, &timings[i]);
-  }
-  if (!command.is_csv) putchar('\n');
-  for (int i = 0; i < command.count && !command.is_csv; ++i)
-    print_row(&command, PART_DETAILS, i, &timings[i]);
-  free(timings);
+  (command.is_algebra ? run_algebra : run_products)(&command);
   free(command.requests);
   must(c_bsm_finalize());
   return EXIT_SUCCESS;

@@ -10,6 +10,7 @@
   "  --liquid SPEC   the square of a model matrix, SIZES:L:R[:s], such as 23:11:4\n"               \
   "  --product FILE  a recorded product (.xz too; - is standard input)\n"                          \
   "  --symmetric     square the upper triangle of each liquid, into a symmetric C\n"               \
+  "  --algebra       time sums, norms and copies of each liquid instead\n"                         \
   "  --type TYPE     double (default), float, complex-double or complex-float\n"                   \
   "  --runs N        warm ones, of which the best counts (default 3)\n"                            \
   "  --resident      leave out the time from host to host\n"                                       \
