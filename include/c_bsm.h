@@ -205,8 +205,9 @@ typedef struct c_bsm_report {
 C_ACC_API c_acc_status c_bsm_multiply(const c_bsm_product *product, c_bsm_report *report,
                                       c_acc_stream stream);
 
-/* Algebra. A factor is one element of the matrix's type in host memory. These calls may block for
- * the stream, and those that give a number to the host always do. */
+/* Algebra. A factor is one element of the matrix's type in host memory, and must be real if the
+ * result is Hermitian. These calls may block for the stream, and those that give a number to the
+ * host have it ready when they return. */
 
 /* Replaces the blocks of `to` by the elements of `from`, which has as many rows and columns. The
  * two may differ in all else but their device:
@@ -226,9 +227,8 @@ typedef struct c_bsm_sum {
   double eps;               /* blocks of the result with a norm below it are dropped */
 } c_bsm_sum;
 
-/* C = alpha * A + beta * B, with the blocks of both. A matrix whose factor is 0 is not read. A
- * general C takes operands of any symmetry. Any other needs operands of its own, and a Hermitian
- * one real factors. */
+/* C = alpha * A + beta * B, with the blocks of both. A matrix whose factor is 0 is not read, and
+ * adds no blocks. A general C takes operands of any symmetry; any other needs those of its own. */
 C_ACC_API c_acc_status c_bsm_add(const c_bsm_sum *sum, c_acc_stream stream);
 
 /* Multiplies every element by alpha, and keeps the pattern. With 0, the old values are not read. */

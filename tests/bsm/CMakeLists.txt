@@ -20,9 +20,9 @@ endforeach()
 # The test plugin has several devices, little memory, and poison in what it allocates.
 c_acc_add_test(bsm.test ENVIRONMENT TEST_SCALE=0 COMMAND bsm_suite test)
 
-# Emulation is slow, so each architecture gets only what differs: its arithmetic.
+# Emulation is slow, so each architecture gets only what differs: its arithmetic and warps.
 foreach(architecture gfx90a sm_80 sm_90)
   c_acc_add_test(bsm.${architecture}
     ENVIRONMENT C_ACC_TEST_ARCHITECTURE=${architecture} C_ACC_TEST_COMPUTE_UNITS=3
-    COMMAND bsm_suite test paths property:products_* edges:a_nan_*)
+    COMMAND bsm_suite test paths property:products_* edges:a_nan_* algebra:each_kernel_*)
 endforeach()

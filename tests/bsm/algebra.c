@@ -1,6 +1,7 @@
 /* The algebra against plain loops on dense copies. Small integers make most results exact. */
 #include "dense.h"
 #include "suite.h"
+#include "triangle.h"
 
 #include <math.h>
 
@@ -302,6 +303,19 @@ static void check_vectors(struct draw *draw) {
 
 TEST(vector_products_match_the_plain_loop) { for_each_draw(check_vectors); }
 
+/* This is short enough for Oclgrind. */
+TEST(each_kernel_is_right_on_small_cases) {
+  for (int seed = 0; seed < 4; ++seed) {
+    struct draw draw = {(uint64_t)seed, C_SMM_COMPLEX_FLOAT, blockings[seed % 2],
+                        blockings[seed % 2]};
+    check_sum(&draw);
+    check_changes(&draw);
+    check_numbers(&draw);
+    check_vectors(&draw);
+    check_copy(&draw);
+  }
+}
+
 /* Several groups share a block that is very large, and one group takes several of very many. */
 TEST(huge_and_countless_blocks_match_the_plain_loop) {
   SCOPED_SIZES const struct sizes many = sizes_repeat(SIZES(1), 100);
@@ -316,6 +330,23 @@ TEST(huge_and_countless_blocks_match_the_plain_loop) {
     HOLDS(sum.c, &a);
     expect_norms(sum.c, &a);
     check_vectors(&draw);
+  }
+}
+
+TEST(rounded_sums_repeat_their_bits) {
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(13, 5), 30);
+  SCOPED struct sparse a = sparse_random(C_SMM_DOUBLE, sizes, sizes, 60, 1);
+  sparse_keep_triangle(&a, C_BSM_SYMMETRIC);
+  sparse_scale(&a, 0.1);
+  c_bsm_matrix one = sparse_upload(&a, NULL), other = sparse_upload(&a, NULL);
+  double first[3];
+  for (int run = 0; run < 3; ++run) {
+    c_bsm_number dot;
+    OK(c_bsm_dot(one, other, &dot, NULL));
+    const double found[] = {dot.real, norm_of(one, C_BSM_FROBENIUS),
+                            norm_of(one, C_BSM_GERSHGORIN)};
+    if (!run) memcpy(first, found, sizeof first);
+    assert_memory_equal(found, first, sizeof first);
   }
 }
 
@@ -406,6 +437,8 @@ int test_algebra(void) {
                                      WITH_BSM(copies_match_the_plain_loop),
                                      WITH_BSM(numbers_match_the_plain_loop),
                                      WITH_BSM(vector_products_match_the_plain_loop),
+                                     WITH_BSM(each_kernel_is_right_on_small_cases),
+                                     WITH_BSM(rounded_sums_repeat_their_bits),
                                      WITH_BSM(huge_and_countless_blocks_match_the_plain_loop),
                                      WITH_BSM(norms_and_filters_neither_overflow_nor_underflow),
                                      WITH_BSM(a_nan_is_kept_unless_its_factor_is_zero),

@@ -60,7 +60,7 @@ endif()
 
 add_executable(faults_matrices matrices.c)
 target_link_libraries(faults_matrices PRIVATE bsm_support test_heap test_scene)
-c_acc_add_test(faults.matrices.host COMMAND faults_matrices on_the_host)
+c_acc_add_test(faults.matrices.host COMMAND faults_matrices on_the_host*)
 c_acc_add_test(faults.matrices.gfx90a COMMAND faults_matrices on_a_gpu)
 set_tests_properties(faults.matrices.gfx90a PROPERTIES COST 1)
 

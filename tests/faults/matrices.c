@@ -3,6 +3,7 @@
  * memory, and succeed when it is made again. One that survives the fault must be right. */
 #include "heap.h"
 #include "scene.h"
+#include "tests/bsm/dense.h"
 #include "tests/bsm/plain.h"
 
 /* With more than 64 block rows, a product looks for an order. */
@@ -15,7 +16,7 @@ static struct {
   int32_t rows;
   bool has_faults;
   struct sparse a, c;
-  c_bsm_matrix on_a, on_c, created;
+  c_bsm_matrix on_a, on_c, created, recut;
   struct product product;
   c_bsm_input input;
   c_bsm_output output;
@@ -39,6 +40,27 @@ static c_acc_status get(void) { return c_bsm_get(job.on_a, &job.output, NULL); }
 
 static c_acc_status multiply(void) {
   return multiply_as(&job.product, job.on_a, job.on_a, job.on_c, NULL, NULL);
+}
+
+#define SUM_EPS 9.5
+
+static c_acc_status add(void) {
+  return c_bsm_add(&(c_bsm_sum){sizeof(c_bsm_sum), job.on_a, job.on_c, job.on_c, .eps = SUM_EPS},
+                   NULL);
+}
+
+static c_acc_status copy(void) { return c_bsm_copy(job.recut, job.on_c, NULL); }
+
+static c_acc_status shift(void) { return c_bsm_add_to_diagonal(job.on_c, &(double){2}, NULL); }
+
+/* With the transpose, it also sorts the blocks by column. */
+static c_acc_status multiply_vector(void) {
+  double x[MANY_ROWS * EDGE] = {1}, y[MANY_ROWS * EDGE] = {1};
+  const c_bsm_vector_product product = {sizeof product, job.on_a, C_BSM_TRANSPOSE, .count = 1,
+                                        .x = x,         .y = y,   .beta = x};
+  const c_acc_status status = c_bsm_multiply_vectors(&product, NULL);
+  assert_true(y[0] == 1 + (status == C_ACC_SUCCESS ? job.a.values[0] : 0));
+  return status;
 }
 
 static uint64_t live_allocations(void) {
@@ -164,6 +186,23 @@ static void fail_product(const char *name, struct product product) {
   fail_each_in(&(struct operation){name, multiply, &result});
 }
 
+static void fail_algebra(void) {
+  SCOPED_DENSE struct dense a = dense_of(&job.a, C_BSM_NONE), c = dense_of(&job.c, C_BSM_NONE);
+  dense_add(&a, 1, &c);
+  SCOPED struct sparse sum = dense_stored(&a, C_SMM_DOUBLE, C_BSM_GENERAL, SUM_EPS);
+  fail_each_in(&(struct operation){"add", add, &sum});
+
+  for (int i = 0; i < c.height; ++i) DENSE_AT(&c, i, i) += 2;
+  SCOPED struct sparse shifted = dense_stored(&c, C_SMM_DOUBLE, C_BSM_GENERAL, 0);
+  fail_each_in(&(struct operation){"add to the diagonal", shift, &shifted});
+  fail_each_in(&(struct operation){"multiply a vector", multiply_vector, &job.c});
+
+  SCOPED_SIZES const struct sizes cuts = sizes_repeat(SIZES(2, EDGE - 2), 2 * job.rows);
+  job.recut = new_matrix(C_SMM_DOUBLE, cuts, job.a.columns);
+  OK(c_bsm_copy(job.on_a, job.recut, NULL));
+  fail_each_in(&(struct operation){"copy to other block sizes", copy, &job.a});
+}
+
 static void live(bool has_faults) {
   job.has_faults = has_faults;
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
@@ -184,6 +223,7 @@ static void live(bool has_faults) {
                                             .beta = 1, .eps = 300.5});
   fail_product("multiply into a pattern",
                (struct product){&job.a, &job.a, &job.c, .alpha = 1, .keeps_pattern = true});
+  fail_algebra();
 
   OK(c_bsm_finalize());
   assert_int_equal(controls->live_objects, 0);
@@ -203,6 +243,32 @@ static void live_without_leaks(int32_t rows) {
 
 TEST(on_the_host) { live_without_leaks(MANY_ROWS); }
 
+/* Of the plugin, for the square of a matrix. */
+static long calls_to_square(c_bsm_matrix matrix, c_bsm_matrix result) {
+  const long before = controls->calls;
+  OK(c_bsm_multiply(&(c_bsm_product){sizeof(c_bsm_product), matrix, matrix, .c = result}, NULL,
+                    NULL));
+  return controls->calls - before;
+}
+
+/* Without a pool, the memory that the search for an order takes shows in the plugin's calls. */
+TEST(on_the_host_the_algebra_passes_an_order_on) {
+  SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), MANY_ROWS);
+  SCOPED struct sparse band = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
+  OK(c_bsm_init());
+  controls = plugin_controls();
+  OK(c_acc_pool_limit(C_ACC_SELECTED, C_ACC_MEMORY_DEVICE, 0));
+  c_bsm_matrix a = sparse_upload(&band, NULL), b = sparse_upload(&band, NULL),
+               c = sparse_upload(&band, NULL);
+  const long first = calls_to_square(a, c), later = calls_to_square(a, c);
+  assert_true(later < first);
+  OK(c_bsm_add(&(c_bsm_sum){sizeof(c_bsm_sum), b, a, .c = c}, NULL));
+  OK(c_bsm_transpose(c, C_BSM_TRANSPOSE, c, NULL));
+  OK(c_bsm_copy(c, b, NULL));
+  assert_int_equal(calls_to_square(b, c), later);
+  OK(c_bsm_finalize());
+}
+
 TEST(on_a_gpu) {
   pose_as("gfx90a");
   live_without_leaks(FEW_ROWS);
@@ -219,7 +285,8 @@ int main(int argc, char **argv) {
   if (argc > 1) cmocka_set_test_filter(argv[1]);
   setenv("CMOCKA_TEST_ABORT", "1", 1); /* after a crash a lock may be held, and the rest hang */
   setenv("C_ACC_BACKEND", "test", 1);
-  const struct CMUnitTest matrices[] = {cmocka_unit_test(on_the_host), cmocka_unit_test(on_a_gpu),
-                                        cmocka_unit_test(on_a_gpu_with_an_order)};
+  const struct CMUnitTest matrices[] = {
+      cmocka_unit_test(on_the_host), cmocka_unit_test(on_the_host_the_algebra_passes_an_order_on),
+      cmocka_unit_test(on_a_gpu), cmocka_unit_test(on_a_gpu_with_an_order)};
   return cmocka_run_group_tests(matrices, NULL, NULL);
 }

@@ -36,6 +36,10 @@ is_clean() {
   is_clean 'kernels:barriers_*' 'kernels:a_grid_*' primitives
 }
 
+@test "the algebra is clean" {
+  SUITE=bsm/bsm_suite TEST_SCALE=0 is_clean 'algebra:each_kernel_*'
+}
+
 @test "matrices and whole products are clean" {
   OCLGRIND_COMPUTE_UNITS=3 SUITE=bsm/bsm_suite TEST_SCALE=0 \
     is_clean paths 'transfers:repeated_*' 'refusals:the_first_bad_*'
