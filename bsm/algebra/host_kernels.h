@@ -16,7 +16,7 @@
 #define C_ACC_HAS_DOUBLE 1
 #define C_ACC_HAS_ATOMIC_DOUBLE 0
 #define C_ACC_PTX 0
-#define ROWS_AT_ONCE HOST_ROWS_AT_ONCE
+#define IS_ON_HOST 1
 
 typedef int64_t c_acc_int64;
 typedef uint64_t c_acc_uint64;

@@ -72,7 +72,7 @@ static c_acc_status reduce(struct runner *runner, const struct matrix *a,
                            const struct reducing *job, c_bsm_number *total) {
   const struct linked_blocks *list = &job->list;
   const int threads = runner_team_threads(runner, a), teams = runner->group_threads / threads;
-  const uint32_t sharers = runner->group_threads > 1 ? groups_per_block(&a->storage) : 1;
+  const uint32_t sharers = groups_per_block(runner, &a->storage);
   const int64_t span =
       MAX(1, DIVIDE_UP(list->count * sharers, (int64_t)MOST_GROUPS * teams)) * teams;
   c_acc_grid grid = group_each(DIVIDE_UP(list->count, span), runner->group_threads);
@@ -154,7 +154,7 @@ static c_acc_status sum_rows(struct runner *runner, const struct vector_product 
   if (reading & READS_MIRRORED) TRY(runner_list_columns(runner, a, &mirrored));
 
   const int threads = row_team_threads(runner, a, rows);
-  const int chunk = runner->group_threads > 1 ? threads : HOST_ROWS_AT_ONCE;
+  const int chunk = call_is_on_host(&runner->call) ? HOST_ROWS_AT_ONCE : threads;
   c_acc_grid grid = runner_grid(runner, rows->count, threads);
   grid.groups[1] = (uint32_t)DIVIDE_UP(rows->total / MAX(1, rows->count), chunk);
   if (largest) TRY(allocate_partials(runner, grid, &partials));

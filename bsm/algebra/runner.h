@@ -53,7 +53,9 @@ static inline c_acc_grid runner_grid(const struct runner *runner, int64_t items,
 }
 
 /* The groups that should share each of the storage's blocks, along axis 1. */
-static inline uint32_t groups_per_block(const struct storage *storage) {
+static inline uint32_t groups_per_block(const struct runner *runner,
+                                        const struct storage *storage) {
+  if (call_is_on_host(&runner->call)) return 1;
   return (uint32_t)MAX(1, storage->elements / MAX(1, storage->blocks) >> 16);
 }
 

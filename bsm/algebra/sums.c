@@ -45,7 +45,7 @@ static c_acc_status store(struct runner *runner, const struct matrix *shape,
   const struct linked_blocks *list = &plan->list;
   const int threads = runner_team_threads(runner, shape);
   c_acc_grid grid = runner_grid(runner, result->elements ? list->count : 0, threads);
-  if (runner->group_threads > 1) grid.groups[1] = groups_per_block(result);
+  grid.groups[1] = groups_per_block(runner, result);
   return RUN(runner, KERNEL_COMBINE, grid, ARRAY(list->rows), ARRAY(list->columns),
              ARRAY(list->a_links), ARRAY(list->b_links), ARRAY(sum->a.storage.values),
              ARRAY(sum->b.storage.values), ARRAY(shape->rows.sizes_on_device),

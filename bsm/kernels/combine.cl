@@ -9,15 +9,26 @@ typedef struct {
   element alpha, beta;
 } block_sum;
 
-/* An absent block adds nothing, even with an infinite factor. */
+/* An absent block adds nothing, even with an infinite factor. If only one is present, it becomes A.
+ */
 C_ACC_FUNCTION block_sum sum_of(source a, element alpha, source b, element beta) {
-  const block_sum made = {a, b, a.length ? alpha : element_zero(),
-                          b.length ? beta : element_zero()};
+  block_sum made = {a, b, alpha, beta};
+  if (a.length) return made;
+  made.a = b;
+  made.b = a;
+  made.alpha = b.length ? beta : element_zero();
   return made;
 }
 
 C_ACC_FUNCTION void sum_several(block_sum sum, int first, int stride, int end, element *sums) {
   element a[LOADS_IN_FLIGHT], b[LOADS_IN_FLIGHT];
+  if (!sum.b.length) {
+    load_several(sum.a, first, stride, end, a);
+    UNROLL
+    for (int i = 0; i < LOADS_IN_FLIGHT; ++i)
+      sums[i] = element_scaled(sum.alpha, conjugated_if(sum.a.is_conjugated, a[i]));
+    return;
+  }
   load_several(sum.a, first, stride, end, a);
   load_several(sum.b, first, stride, end, b);
   UNROLL
@@ -89,7 +100,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
   const block_sum sum = sum_of(source_of(a_values, a_links[mine.block], height, width), alpha,
                                source_of(b_values, b_links[mine.block], height, width), beta);
   C_ACC_GLOBAL element *const to = values + offsets[places[mine.block]];
-  const int length = height * width, stride = team_threads * c_acc_group_count(1);
+  const int length = height * width, stride = shared_stride(team_threads);
   NO_UNROLL
   for (int first = c_acc_group_index(1) * team_threads + mine.thread; first < length;
        first += LOADS_IN_FLIGHT * stride) {

@@ -3,9 +3,7 @@
 #include "norm.h"
 #include "source.h"
 
-#ifndef ROWS_AT_ONCE
-#  define ROWS_AT_ONCE 1
-#endif
+enum { ROWS_AT_ONCE = IS_ON_HOST ? HOST_ROWS_AT_ONCE : 1 };
 
 typedef struct {
   magnitude real, imaginary;
@@ -29,13 +27,16 @@ C_ACC_FUNCTION number add_product(number sum, number x, number y) {
   return sum;
 }
 
-/* Unlike hypot, it gives a NaN for a NaN beside an infinity. */
+/* It neither overflows nor underflows on the way, and a NaN in either part gives a NaN. */
 C_ACC_FUNCTION magnitude magnitude_of(element value) {
   const number x = number_of(value);
   if (PARTS == 1) return fabs(x.real);
   const magnitude squares = x.real * x.real + x.imaginary * x.imaginary;
-  return squares < LEAST_EXACT_SQUARES || squares > GREATEST_MAGNITUDE ? hypot(x.real, x.imaginary)
-                                                                       : sqrt(squares);
+  if (!(squares < LEAST_EXACT_SQUARES || squares > GREATEST_MAGNITUDE)) return sqrt(squares);
+  const magnitude larger = fmax(fabs(x.real), fabs(x.imaginary));
+  if (larger == 0 || larger == GREATEST_MAGNITUDE * 2) return larger;
+  const magnitude ratio = MIN(fabs(x.real), fabs(x.imaginary)) / larger;
+  return larger * sqrt(1 + ratio * ratio);
 }
 
 /* A NaN on either side is the result. */
@@ -62,6 +63,7 @@ C_ACC_FUNCTION void store_partial(number own, bool takes_maximum, C_ACC_LOCAL nu
 C_ACC_FUNCTION number reduce_block(int reduction, source a, source b, magnitude scale, int start,
                                    int stride) {
   number own = {0, 0};
+  magnitude largest = 0;
   NO_UNROLL
   for (int first = start; first < a.length; first += LOADS_IN_FLIGHT * stride) {
     element x[LOADS_IN_FLIGHT], y[LOADS_IN_FLIGHT];
@@ -78,11 +80,14 @@ C_ACC_FUNCTION number reduce_block(int reduction, source a, source b, magnitude 
         for (int p = 0; p < PARTS; ++p)
           part.real += (x[i].part[p] * scale) * (x[i].part[p] * scale);
       } else {
-        own.real = greater(magnitude_of(x[i]), own.real);
+        const magnitude size = magnitude_of(x[i]);
+        largest = MAX(size, largest);
+        part.real += size; /* only to notice a NaN */
       }
     }
-    if (reduction != REDUCE_MAXIMUM) own = number_plus(own, part);
+    own = number_plus(own, part);
   }
+  if (reduction == REDUCE_MAXIMUM && own.real == own.real) own.real = largest;
   return own;
 }
 
@@ -98,7 +103,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
   C_ACC_SHARED number scratch[GROUP_THREADS];
   const int first = c_acc_group_index(0) * span, end = first + MIN(span, count - first);
   const int start = c_acc_group_index(1) * team_threads + team_of(team_threads).thread;
-  const int stride = team_threads * c_acc_group_count(1);
+  const int stride = shared_stride(team_threads);
   const int teams = c_acc_thread_count(0) / team_threads;
   number total = {0, 0};
   NO_UNROLL

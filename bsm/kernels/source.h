@@ -5,7 +5,17 @@
 #include "reading.h"
 #include "team.h"
 
+#ifndef IS_ON_HOST
+#  define IS_ON_HOST 0
+#endif
+
 enum { LOADS_IN_FLIGHT = 4 };
+
+/* From one of a thread's elements to its next, where the groups along axis 1 share a block. The
+ * host does not share blocks, and its compiler must know that to use vectors. */
+C_ACC_FUNCTION int shared_stride(int team_threads) {
+  return IS_ON_HOST ? 1 : team_threads * c_acc_group_count(1);
+}
 
 typedef struct {
   C_ACC_GLOBAL const element *values;
@@ -29,6 +39,12 @@ C_ACC_FUNCTION source source_of(C_ACC_GLOBAL const element *values, c_acc_int64 
 /* Loads element `first` and those that follow it at that stride, or zeros from `end` on. It does
  * not conjugate them, since any use of an element would wait for its load. */
 C_ACC_FUNCTION void load_several(source from, int first, int stride, int end, element *loaded) {
+  end = MIN(end, from.length);
+  /* A device predicates each load for free, but the host would branch. */
+  if (IS_ON_HOST && !from.is_transposed && first + (LOADS_IN_FLIGHT - 1) * stride < end) {
+    for (int i = 0; i < LOADS_IN_FLIGHT; ++i) loaded[i] = (from.values + first)[i * stride];
+    return;
+  }
   int places[LOADS_IN_FLIGHT];
   UNROLL
   for (int i = 0; i < LOADS_IN_FLIGHT; ++i) places[i] = first + i * stride;
@@ -39,7 +55,6 @@ C_ACC_FUNCTION void load_several(source from, int first, int stride, int end, el
       places[i] = (places[i] - column * from.height) * from.width + column;
     }
   }
-  end = MIN(end, from.length);
   UNROLL
   for (int i = 0; i < LOADS_IN_FLIGHT; ++i)
     loaded[i] = first + i * stride < end ? from.values[places[i]] : element_zero();
