@@ -5,8 +5,8 @@ file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 c_acc_embed_set(c_bsm_planning bsm_kernel_files ${kernel_files})
 
 # The algebra's kernels are compiled for the host too, where their pragmas mean nothing.
-set(host_kernels algebra/host_complex_double.c algebra/host_complex_float.c algebra/host_double.c
-  algebra/host_float.c)
+set(host_kernels algebra/host/complex_double.c algebra/host/complex_float.c algebra/host/double.c
+  algebra/host/float.c)
 set_source_files_properties(${host_kernels} PROPERTIES
   COMPILE_OPTIONS "-Wno-unknown-pragmas;-isystem;${PROJECT_SOURCE_DIR}/acc/kernel")
 

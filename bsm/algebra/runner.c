@@ -3,7 +3,7 @@
 #include "bsm/device/teams.h"
 #include "bsm/host/pattern.h"
 #include "common/status.h"
-#include "on_host.h"
+#include "host/launch.h"
 
 static bool is_on_host(const struct runner *runner) { return call_is_on_host(&runner->call); }
 

@@ -2,4 +2,4 @@
 #define REAL float
 #define REAL_BYTES 4
 #define PARTS 2
-#include "host_kernels.h"
+#include "kernels.h"

@@ -2,4 +2,4 @@
 #define REAL double
 #define REAL_BYTES 8
 #define PARTS 1
-#include "host_kernels.h"
+#include "kernels.h"

@@ -1,6 +1,6 @@
-/* Defines one function of on_host.h. The includer defines its name as HOST_LAUNCH, and the type as
+/* Defines one function of launch.h. The includer defines its name as HOST_LAUNCH, and the type as
  * for element.h. */
-#include "on_host.h"
+#include "launch.h"
 
 #include "common/arithmetic.h"
 

@@ -1,7 +1,7 @@
 /* The algebra's kernels, compiled as functions of the host for each type. A group has one thread
  * there, and the team's threads share the groups. */
-#ifndef BSM_ON_HOST_H
-#define BSM_ON_HOST_H
+#ifndef BSM_HOST_LAUNCH_H
+#define BSM_HOST_LAUNCH_H
 
 #include "bsm/device/kernel_list.h"
 
