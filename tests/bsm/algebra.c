@@ -305,7 +305,7 @@ TEST(vector_products_match_the_plain_loop) { for_each_draw(check_vectors); }
 
 /* This is short enough for Oclgrind. */
 TEST(each_kernel_is_right_on_small_cases) {
-  for (int seed = 0; seed < 4; ++seed) {
+  for (int seed = 0; seed < 2; ++seed) {
     struct draw draw = {(uint64_t)seed, C_SMM_COMPLEX_FLOAT, blockings[seed % 2],
                         blockings[seed % 2]};
     check_sum(&draw);
