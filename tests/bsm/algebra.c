@@ -143,8 +143,8 @@ static struct sizes pick_sizes(struct draw *draw, int total) {
   int32_t *sizes = new_array(total + 20, sizeof *sizes), count = 1;
   const int most = pick(draw, 2) ? 9 : 60;
   for (int empty = 0; total > 0 || count < 2; total -= sizes[count++]) {
-    const int size = pick(draw, most);
-    sizes[count] = MIN(total, size || ++empty < 10 ? size : 1);
+    const int picked = pick(draw, most), size = picked || ++empty < 10 ? picked : 1;
+    sizes[count] = MIN(total, size);
   }
   return (struct sizes){count, sizes};
 }
@@ -287,7 +287,7 @@ static void check_vectors(struct draw *draw) {
       wanted[at] +=
           alpha * DENSE_AT(&full, i, j) * element_at(draw->type, x, vector * x_stride + j);
   }
-  const size_t bytes = (size_t)(count * type_bytes(draw->type));
+  const size_t bytes = (size_t)count * (size_t)type_bytes(draw->type);
   multiply_in((c_bsm_memory)pick(draw, 2),
               (c_bsm_vector_product){sizeof(c_bsm_vector_product), sparse_upload(&a, NULL),
                                      operation, .count = count, .x = x, .y = y,
