@@ -14,13 +14,25 @@ extract() {
     ' {} +
 }
 
+# runs BLOCK COMMAND...: beside the data that docs/density.md uses. Each block of that page must give
+# the band energy that tests/bsm/data/README.md has, and write the density matrix.
+runs() {
+  ln -sf "$SOURCE_DIR"/tests/bsm/data/h2o2* .
+  rm -f P.mtx
+  succeeds "${@:2}"
+  [[ $1 == density.md-* ]] || return 0
+  prints_line '^band energy -5\.72859(749|750)'
+  succeeds head -n 1 P.mtx
+  prints '%%MatrixMarket matrix coordinate real symmetric'
+}
+
 @test "the blocks of C" {
   extract c c
   local c=(cc -std=c11 -Wall -Werror -Wno-unused -I "$SOURCE_DIR/include")
   for block in *.c; do
     if grep -q '^int main(' "$block"; then
       succeeds "${c[@]}" "$block" "${libraries[@]}" -o "$block.program"
-      succeeds "./$block.program"
+      runs "$block" "./$block.program"
     elif grep -q '^C_ACC_KERNEL' "$block"; then
       succeeds c++ -std=c++17 -fsyntax-only -DC_ACC_SHARED_BYTES=1 -I "$SOURCE_DIR/acc/kernel" \
         -include "$SOURCE_DIR/tests/plugin/emulation.hpp" -xc++ "$block"
@@ -38,10 +50,31 @@ extract() {
   for block in *.f90; do
     if grep -qi '^program ' "$block"; then
       succeeds "${fortran[@]}" "$block" -lc_{bsm,acc}_fortran "${libraries[@]}" -o "$block.program"
-      succeeds "./$block.program"
+      runs "$block" "./$block.program"
     else
       succeeds "${fortran[@]}" -c "$block"
     fi
+  done
+}
+
+# The other pages' commands install, build or measure, and tests/python runs their blocks of Python.
+@test "the commands that find a density matrix" {
+  extract sh sh
+  for block in density.md-*.sh; do
+    runs "$block" env PATH="$BUILD_DIR/bin:$PATH" sh -e "$block"
+  done
+}
+
+@test "the Python that finds a density matrix" {
+  local python found=
+  for python in python3 /usr/bin/python3; do
+    if "$python" -c 'import numpy' 2>/dev/null; then found=$python; fi
+  done
+  [[ $found ]] || skip "it needs Python with NumPy"
+  extract python py
+  for block in density.md-*.py; do
+    runs "$block" env PYTHONPATH="$SOURCE_DIR/bindings/python" C_ACC_LIBRARY_DIR="$BUILD_DIR/lib" \
+      "$found" -B "$block"
   done
 }
 
