@@ -37,7 +37,11 @@ runs() {
       succeeds c++ -std=c++17 -fsyntax-only -DC_ACC_SHARED_BYTES=1 -I "$SOURCE_DIR/acc/kernel" \
         -include "$SOURCE_DIR/tests/plugin/emulation.hpp" -xc++ "$block"
     else
-      succeeds "${c[@]}" -fsyntax-only -include c_smm.h -include c_acc_backend.h "$block"
+      # A block with a statement at its margin is the body of a function.
+      if grep -qE '^(if|for) \(' "$block"; then
+        sed -i -e '1i void body(void) {' -e '$a }' "$block"
+      fi
+      succeeds "${c[@]}" -fsyntax-only -include{stdio,c_bsm,c_acc_backend}.h "$block"
     fi
   done
 }
