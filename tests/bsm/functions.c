@@ -11,7 +11,8 @@ enum { ROWS = SQUARE_ROWS, OCCUPIED = 7, ELECTRONS = 2 * OCCUPIED };
 /* The functions have no kernels of their own, and the slow devices would compile many others. */
 #define NEEDS_A_FAST_DEVICE()                                                                      \
   do {                                                                                             \
-    if (chosen_scale() == SCALE_SMALL) SKIP("at this scale, only one density is tested");          \
+    if (chosen_scale() == SCALE_SMALL && selected_device().language != C_ACC_LANGUAGE_HOST)        \
+      SKIP("at this scale, only one density is tested");                                           \
   } while (0)
 
 static double level(int i) { return i < OCCUPIED ? -2 + 0.25 * i : 0.1 * i; }
@@ -128,9 +129,42 @@ TEST(bounds_find_one_outlier_among_many_rows) {
   assert_true(lower <= -1.2 && upper >= 0 && upper < 0.3);
 }
 
-TEST(a_matrix_without_rows_succeeds) {
-  c_bsm_matrix empty = new_matrix(C_SMM_DOUBLE, SIZES(0), SIZES(0));
+/* A ring of levels at -1 and 1 by turns, with couplings of 1/2, has the eigenvalues
+ * +-sqrt(1 + cos(k)^2). It has so many rows that the Frobenius norm of a small residual is large.
+ */
+TEST(a_long_ring_stays_sparse) {
   NEEDS_A_FAST_DEVICE();
+  enum { SITES = 40000, SIZE = 8, BLOCKS = SITES / SIZE };
+  SCOPED_SIZES struct sizes sizes = sizes_repeat(SIZES(SIZE), BLOCKS);
+  SCOPED struct sparse ring = sparse_empty(C_SMM_DOUBLE, sizes, sizes);
+  ring.symmetry = C_BSM_SYMMETRIC;
+  for (int32_t row = 0; row < BLOCKS; ++row) {
+    double complex *values = sparse_add(&ring, row, row);
+    for (int j = 0; j < SIZE; ++j)
+      for (int i = 0; i < SIZE; ++i) *values++ = i == j ? 2 * (i % 2) - 1 : 0.5 * (abs(i - j) == 1);
+    if (row + 1 < BLOCKS) sparse_add(&ring, row, row + 1)[SIZE - 1] = 0.5;
+    if (row == 0) sparse_add(&ring, 0, BLOCKS - 1)[SIZE * SIZE - SIZE] = 0.5;
+  }
+  double energy = 0;
+  for (int k = 0; k < SITES / 2; ++k) energy -= 2 * hypot(1, cos(2 * M_PI * k / SITES));
+
+  c_bsm_matrix h = sparse_upload(&ring, NULL), result = sparse_upload(&ring, NULL);
+  const double filters[] = {3e-3, 1e-7};
+  for (size_t i = 0; i < COUNT_OF(filters); ++i) {
+    c_bsm_solution solution = {.size = sizeof solution};
+    c_bsm_number magnitudes;
+    OK(c_bsm_density(h, NULL, SITES, result, SOLVER(.eps = filters[i]), &solution, NULL));
+    assert_true(fabs(solution.band_energy / energy - 1) < filters[i]);
+    assert_true(solution.iterations <= 9 && info_of(result).blocks <= 5 * (int64_t)BLOCKS);
+    OK(c_bsm_sign(h, result, SOLVER(.eps = filters[i]), &solution, NULL));
+    OK(c_bsm_dot(result, h, &magnitudes, NULL));
+    assert_true(fabs(magnitudes.real / energy + 1) < filters[i] && solution.iterations <= 7);
+  }
+}
+
+TEST(a_matrix_without_rows_succeeds) {
+  NEEDS_A_FAST_DEVICE();
+  c_bsm_matrix empty = new_matrix(C_SMM_DOUBLE, SIZES(0), SIZES(0));
   OK(c_bsm_density(empty, empty, 0, empty, NULL, NULL, NULL));
   OK(c_bsm_sign(empty, empty, NULL, NULL, NULL));
   OK(c_bsm_inverse_square_root(empty, empty, NULL, NULL, NULL));
@@ -233,6 +267,7 @@ int test_functions(void) {
                                      WITH_BSM(the_filter_means_the_same_in_any_units),
                                      WITH_BSM(bounds_are_safe_and_tight),
                                      WITH_BSM(bounds_find_one_outlier_among_many_rows),
+                                     WITH_BSM(a_long_ring_stays_sparse),
                                      WITH_BSM(a_matrix_without_rows_succeeds),
                                      WITH_BSM(each_failure_names_its_cause_and_keeps_the_result),
                                      WITH_BSM(bad_arguments_are_refused),
