@@ -1,9 +1,10 @@
 #include "progress.h"
 
+#include "program.h"
+
 #include <ctype.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -64,4 +65,9 @@ void progress_end(void) {
   pthread_cond_signal(&ended);
   pthread_mutex_unlock(&lock);
   if (was_running) pthread_join(reporter, NULL);
+}
+
+void progress_must(c_acc_status status) {
+  if (status != C_ACC_SUCCESS) progress_end();
+  must(status);
 }

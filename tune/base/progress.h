@@ -14,4 +14,7 @@ int progress_of_iteration(const c_bsm_iteration *iteration, void *context);
 /* Stops the reports, and clears the terminal's line for other output. */
 void progress_end(void);
 
+/* Like must(), but an error gets a line of its own. */
+void progress_must(c_acc_status status);
+
 #endif

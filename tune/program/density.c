@@ -46,7 +46,7 @@ int density_command(int argc, char **argv) {
   c_bsm_solution solution = {.size = sizeof solution};
   double occupancy = 0;
   progress_set("checking the matrices, and bounding the spectrum");
-  must(c_bsm_density(inputs[0], inputs[1], electrons, density, &solver, &solution, NULL));
+  progress_must(c_bsm_density(inputs[0], inputs[1], electrons, density, &solver, &solution, NULL));
   must(c_bsm_occupancy(density, &occupancy, NULL));
   matrix_files_write(&files, density);
 

@@ -76,8 +76,8 @@ static c_bsm_matrix read_matrix(c_bsm_file file, const char *origin) {
   progress_set("reading %s", file.path);
   const c_acc_status status = c_bsm_read(&file, &matrix, NULL);
   if (status == C_ACC_ERROR_ARGUMENT && origin)
-    die("%s does not fit %s: %s", file.path, origin, c_acc_error_message());
-  must(status);
+    c_acc_error_set(status, "%s does not fit %s: %s", file.path, origin, c_acc_error_message());
+  progress_must(status);
   return matrix;
 }
 
@@ -118,7 +118,7 @@ void matrix_files_read(const struct matrix_files *files, c_bsm_matrix *matrices)
 void matrix_files_write(const struct matrix_files *files, c_bsm_matrix matrix) {
   if (files->output) {
     progress_set("writing %s", files->output);
-    must(c_bsm_write(matrix, files->output, NULL));
+    progress_must(c_bsm_write(matrix, files->output, NULL));
   }
   progress_end();
 }

@@ -34,7 +34,7 @@ int multiply_command(int argc, char **argv) {
   c_bsm_report report = {.size = sizeof report};
   progress_set("multiplying");
   const double start = seconds_now();
-  must(c_bsm_multiply(&product, &report, NULL));
+  progress_must(c_bsm_multiply(&product, &report, NULL));
   must(c_acc_stream_synchronize(NULL));
   const double seconds = seconds_now() - start;
   matrix_files_write(&files, product.c);

@@ -90,7 +90,7 @@ static c_bsm_solution solve(c_bsm_matrix h, int64_t electrons, c_bsm_matrix p) {
   const c_bsm_solver solver = {
       .size = sizeof solver, .eps = EPS, .on_iteration = progress_of_iteration};
   c_bsm_solution solution = {.size = sizeof solution};
-  must(c_bsm_density(h, NULL, electrons, p, &solver, &solution, NULL));
+  progress_must(c_bsm_density(h, NULL, electrons, p, &solver, &solution, NULL));
   return solution;
 }
 
@@ -98,6 +98,7 @@ static void run(int edge, int warm_runs, bool is_first, bool is_csv) {
   struct insulator model;
   progress_set("making the model");
   const char *fault = insulator_make(edge, &model);
+  if (fault) progress_end();
   if (fault) die("--density is %d; %s", edge, fault);
   c_bsm_matrix h = upload(&model.hamiltonian), p = matrix_like(matrix_info(h));
   block_matrix_free(&model.hamiltonian);
