@@ -296,7 +296,8 @@ C_ACC_API c_acc_status c_bsm_multiply_vectors(const c_bsm_vector_product *produc
  * done.
  *
  * An iteration ends by itself when its error has reached the noise of the filter or of rounding. If
- * it cannot get there, the call fails with C_ACC_ERROR_NO_CONVERGENCE. */
+ * it cannot get there, the call fails with C_ACC_ERROR_NO_CONVERGENCE. An input that is not finite,
+ * or plainly not Hermitian, is C_ACC_ERROR_ARGUMENT. */
 
 typedef struct c_bsm_iteration {
   size_t size;
@@ -314,7 +315,9 @@ typedef int (*c_bsm_iteration_function)(const c_bsm_iteration *iteration, void *
 /* A call takes NULL for the defaults. */
 typedef struct c_bsm_solver {
   size_t size;
-  double eps;             /* of every product and sum; 0 for no filter */
+  /* The filter's threshold, at most 0.01; 0 for none. It applies to inputs that are scaled by a
+   * power of 4, so that their largest element is near 1. */
+  double eps;
   int32_t max_iterations; /* of each method; 0 means 100 */
   c_bsm_iteration_function on_iteration;
   void *context;
@@ -329,7 +332,8 @@ typedef struct c_bsm_solution {
   double band_energy; /* of c_bsm_density: 2 trace(P H) */
 } c_bsm_solution;
 
-/* Gives an interval that holds all eigenvalues. */
+/* Gives an interval that holds all eigenvalues. It comes from the Lanczos iteration, with a margin
+ * that leaves a chance of about 1e-8 of missing one. */
 C_ACC_API c_acc_status c_bsm_spectral_bounds(c_bsm_matrix matrix, double *lower, double *upper,
                                              c_acc_stream stream);
 
@@ -347,7 +351,8 @@ C_ACC_API c_acc_status c_bsm_sign(c_bsm_matrix matrix, c_bsm_matrix result,
                                   c_acc_stream stream);
 
 /* The density matrix P of the lowest electrons / 2 solutions of H c = e S c, by TRS4, so that
- * trace(P S) = electrons / 2. A NULL `overlap` is the identity. */
+ * trace(P S) = electrons / 2. A NULL `overlap` is the identity. The electrons must be an even
+ * number from 0 to twice the rows, and the spectrum must have a gap there. */
 C_ACC_API c_acc_status c_bsm_density(c_bsm_matrix hamiltonian, c_bsm_matrix overlap,
                                      int64_t electrons, c_bsm_matrix result,
                                      const c_bsm_solver *solver, c_bsm_solution *solution,
