@@ -91,6 +91,11 @@ sources_with() {
   prints_only '^(bsm/functions/|common/|include/c_(acc|smm|bsm)\.h$)'
 }
 
+@test "the matrix functions take no matrix across the bus" {
+  succeeds sources_with 'c_bsm_(get|set|view|read|write|block_norms)' bsm/functions
+  prints_no_line .
+}
+
 @test "the common helpers know no library's inside" {
   succeeds included_by common
   prints_only '^(common|include)/'
