@@ -4,7 +4,7 @@
 
 static int make(const double *values, c_bsm_matrix *matrix) {
   const int32_t two = 2, zero = 0;
-  const c_bsm_shape shape = {sizeof shape, 1, 1, &two, &two, C_SMM_DOUBLE};
+  const c_bsm_shape shape = {sizeof shape, 1, 1, &two, &two, .type = C_SMM_DOUBLE};
   const c_bsm_input input = {sizeof input, 1, .rows = &zero, .columns = &zero, .values = values,
                              .elements = 4};
   return c_bsm_create(C_ACC_SELECTED, &shape, matrix) || c_bsm_set(*matrix, &input, NULL);
