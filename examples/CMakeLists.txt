@@ -1,3 +1,5 @@
-add_subdirectory(block_sparse)
-add_subdirectory(mapped)
-add_subdirectory(whole_product)
+file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(example IN LISTS examples)
+  cmake_path(GET example PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

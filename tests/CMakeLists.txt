@@ -113,6 +113,11 @@ if(TARGET c_acc_python)
   add_subdirectory(python)
 endif()
 add_subdirectory(tuning)
+foreach(folder cp2k dense guest mpi portable stacks)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
 
 # A vendor's compiler, without the rest of its plugin.
 function(add_compiler vendor library)

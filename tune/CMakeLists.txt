@@ -1,20 +1,5 @@
-add_executable(c_acc_program
-  base/input.c base/program.c base/reader.c
-  workloads/generate.c workloads/oracle.c workloads/recording.c workloads/source.c
-  workloads/workload.c
-  workloads/block_matrix.c workloads/liquid.c workloads/product_check.c
-  workloads/recorded_product.c
-  workloads/algebra_check.c program/algebra.c
-  program/device_matrix.c program/product_timing.c program/products.c
-  base/block_sizes.c base/progress.c workloads/insulator.c
-  program/density.c program/matrix_files.c program/multiply.c program/purifications.c
-  peers/contender.c peers/ours.c peers/peer_cublas.c peers/peer_dbcsr.c peers/peer_host.c
-  peers/roof.c
-  search/neighbours.c search/sizing.c search/starts.c
-  tables/merge.c tables/rewrite.c tables/table_file.c ../smm/base/settings.c
-  program/bench.c program/blocks.c program/describe.c program/info.c program/latency.c
-  program/main.c program/merge.c program/moves.c program/options.c program/report.c
-  program/shapes.c program/trial.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(c_acc_program ${sources} ../smm/base/settings.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
   c_bsm c_smm c_smm_planning c_acc_common c_acc_common_files c_acc_libxsmm c_acc_openmp
