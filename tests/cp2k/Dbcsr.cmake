@@ -30,7 +30,8 @@ target_link_libraries(dbcsr_suite PRIVATE dbcsr_checks dbcsr_session c_bsm_dbcsr
   ${below_dbcsr})
 
 # Only a shared DBCSR can be preloaded over. Debian's is an archive, of which -Bsymbolic can make
-# one. The session goes in too, so that there is only one copy of MPI's common blocks.
+# one. MPI knows MPI_IN_PLACE by the address of a common block, and must find that library's copy:
+# the session goes in too, and the program hides the copy that DBCSR's module gives it.
 add_library(shared_dbcsr SHARED)
 if(DBCSR_LIBRARY MATCHES "[.]a$")
   target_link_libraries(shared_dbcsr PRIVATE dbcsr_session
@@ -39,7 +40,9 @@ else()
   target_link_libraries(shared_dbcsr PRIVATE dbcsr_session PUBLIC ${DBCSR_LIBRARY})
 endif()
 add_executable(dbcsr_suite_shared)
-target_link_libraries(dbcsr_suite_shared PRIVATE dbcsr_checks c_bsm_dbcsr shared_dbcsr)
+target_link_libraries(dbcsr_suite_shared PRIVATE shared_dbcsr dbcsr_checks c_bsm_dbcsr)
+target_link_options(dbcsr_suite_shared PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/common_blocks.map)
 
 add_executable(time_dbcsr benchmark/dbcsr.f90)
 set_target_properties(time_dbcsr PROPERTIES LINKER_LANGUAGE C)

@@ -9,6 +9,7 @@ layers='
 acc   . mapping graph kernel memory runtime base
 smm   . multiply,blocks tuning host planning kernels base
 bsm   files,functions .,api algebra product matrix device host base kernels
+bindings dbcsr,dbcsr_multiply,dbm,python relay
 tune  program peers,search,tables workloads base
 '
 

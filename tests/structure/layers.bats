@@ -70,11 +70,11 @@ sources_with() {
   done
 }
 
-@test "smm, the Fortran modules and the examples are clients of the public API" {
-  for folder in smm bindings; do
-    succeeds included_by $folder
-    prints_only "^($folder/|common/|include/c_(acc|smm)\.h$)"
-  done
+@test "smm, the bindings and the examples are clients of the public API" {
+  succeeds included_by smm
+  prints_only '^(smm/|common/|include/c_(acc|smm)\.h$)'
+  succeeds included_by bindings
+  prints_only '^(bindings/|common/|include/c_(acc|smm|bsm)\.h$)'
   succeeds included_by examples
   prints_only '^(examples|include)/'
   succeeds included_by tune
@@ -115,5 +115,5 @@ sources_with() {
   succeeds sources_with 'getenv\(' acc backends bindings common smm bsm
   prints_only '^common/environment\.c$'
   succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm bsm
-  prints_only '^([a-z]+/base/settings|bindings/dbcsr/lifecycle)\.c$'
+  prints_only '^([a-z]+/base/settings|bindings/(dbcsr/lifecycle|relay/settings))\.c$'
 }
