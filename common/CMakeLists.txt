@@ -1,16 +1,19 @@
-# Each library that links this gets a hidden copy of its own, so it must hold no state.
-add_library(c_acc_common OBJECT
-  environment.c handle_table.c input.c input_struct.c kernel_constants.c
-  kernel_text.c target.c references.c)
+set(file_sources replace.c xz.c)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(REMOVE_ITEM sources ${file_sources} libxsmm_stand_ins.c)
+
+# Each library that links this gets a hidden copy of its own, so no two can share state through it.
+add_library(c_acc_common OBJECT ${sources})
 target_include_directories(c_acc_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # For the libraries that compute on the host. Each one counts its own running jobs.
-add_library(c_acc_common_host OBJECT host/dense.c host/threads.c host/xsmm.c)
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
+add_library(c_acc_common_host OBJECT ${host_sources})
 target_include_directories(c_acc_common_host PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(c_acc_common_host PUBLIC c_acc_libxsmm c_acc_openmp)
 
 # For what reads and writes the user's files.
-add_library(c_acc_common_files OBJECT replace.c xz.c)
+add_library(c_acc_common_files OBJECT ${file_sources})
 find_package(LibLZMA QUIET)
 if(LibLZMA_FOUND) # by its file, which the clients of a static build must link too
   target_compile_definitions(c_acc_common_files PRIVATE HAVE_LZMA)

@@ -64,9 +64,17 @@ void stream_unlock_recording(struct stream *stream);
 /* Enqueues the command, or records it. */
 c_acc_status stream_submit(struct stream *stream, const struct command *command);
 
+/* Follows each piece of work that the plugin was given for the stream. */
+static inline void stream_count_work(struct stream *stream) { ++stream->submitted; }
+
+/* Whether all its work is known to be done. */
+static inline bool stream_is_idle(const struct stream *stream) {
+  return stream->completed >= stream->submitted;
+}
+
 /* Takes the status of a plugin call that enqueues work, and passes it on. */
 static inline c_acc_status stream_enqueued(struct stream *stream, c_acc_status status) {
-  if (status == C_ACC_SUCCESS) ++stream->submitted;
+  if (status == C_ACC_SUCCESS) stream_count_work(stream);
   return device_result(stream->device, status);
 }
 
