@@ -49,6 +49,13 @@ function(c_acc_add_library target alias)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   c_acc_seal(${target})
+  # dlclose must not unmap the code. Threads that have made a call still run it when they end, and
+  # OpenMP's idle threads wait inside a library that we may have loaded.
+  if(BUILD_SHARED_LIBS)
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  else()
+    target_link_options(${target} INTERFACE LINKER:-z,nodelete)
+  endif()
   install(TARGETS ${target} EXPORT c_acc)
 endfunction()
 
