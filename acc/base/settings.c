@@ -55,11 +55,15 @@ static c_acc_status read_cache_dir(void) {
 }
 
 static int local_rank(void) {
-  /* Slurm's is last: under mpirun inside a job, all ranks of a node inherit the same one. */
+  /* From the innermost launcher outwards: under mpirun or Flux inside a Slurm job, all ranks of a
+   * node inherit the same SLURM_LOCALID. */
   static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
                                       "MV2_COMM_WORLD_LOCAL_RANK",
                                       "MPI_LOCALRANKID",
+                                      "MPT_LRANK",
                                       "PALS_LOCAL_RANKID",
+                                      "JSM_NAMESPACE_LOCAL_RANK",
+                                      "FLUX_TASK_LOCAL_ID",
                                       "PMI_LOCAL_RANK",
                                       "SLURM_LOCALID"};
   int rank = 0;

@@ -59,7 +59,10 @@ TEST(ranks_spread_over_the_devices_or_share_one) {
   static const char *const launchers[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
                                           "MV2_COMM_WORLD_LOCAL_RANK",
                                           "MPI_LOCALRANKID",
+                                          "MPT_LRANK",
                                           "PALS_LOCAL_RANKID",
+                                          "JSM_NAMESPACE_LOCAL_RANK",
+                                          "FLUX_TASK_LOCAL_ID",
                                           "PMI_LOCAL_RANK",
                                           "SLURM_LOCALID"};
   for (size_t i = 0; i < COUNT_OF(launchers); ++i) unsetenv(launchers[i]);
@@ -75,10 +78,12 @@ TEST(ranks_spread_over_the_devices_or_share_one) {
   }
 }
 
-TEST(the_device_variable_beats_mpi_which_beats_slurm) {
+TEST(the_device_variable_comes_first_and_then_the_innermost_launcher) {
   setenv("SLURM_LOCALID", "1", 1);
   setenv("OMPI_COMM_WORLD_LOCAL_RANK", "unknown", 1);
   assert_int_equal(default_device(), 1);
+  setenv("FLUX_TASK_LOCAL_ID", "0", 1);
+  assert_int_equal(default_device(), 0);
   setenv("OMPI_COMM_WORLD_LOCAL_RANK", "2", 1);
   assert_int_equal(default_device(), 2);
   setenv("C_ACC_DEVICE", "3", 1);
@@ -118,7 +123,7 @@ int main(void) {
       IN_SCENE(a_value_that_is_too_long_is_not_cut),
       IN_SCENE(a_backend_is_named_in_any_letter_case),
       IN_SCENE(ranks_spread_over_the_devices_or_share_one),
-      IN_SCENE(the_device_variable_beats_mpi_which_beats_slurm),
+      IN_SCENE(the_device_variable_comes_first_and_then_the_innermost_launcher),
       IN_SCENE(the_cache_is_under_xdg_or_else_home_and_never_relative),
   };
   return cmocka_run_group_tests(settings, NULL, NULL);
