@@ -23,7 +23,11 @@ struct row {
   struct row *next_deferred;
 
   _Atomic uint64_t stacks, entries;
-  struct row *next_used; /* the next row in the statistics' list */
+  struct use_order { /* its place in the statistics' list */
+    int index;
+    const struct row *previous, *leap; /* the second leads further back */
+    const struct row *next;
+  } used;
 
   char plan[];
 };

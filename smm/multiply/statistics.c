@@ -10,16 +10,41 @@
 
 /* The list of the kernels that have run a stack, in the order of their first use. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct row *first, **end = &first;
-static atomic_int used_count;
+static struct row *first, *_Atomic last;
+
+static int count_used(void) {
+  const struct row *row = last;
+  return row ? row->used.index + 1 : 0;
+}
+
+/* The leaps have the lengths 1, 3, 7, 15 and so on, so this takes a logarithmic number of steps. An
+ * array would have to grow, which could fail when the stack is already under way. */
+static const struct row *find_used(int index) {
+  const struct row *row = last;
+  while (row->used.index > index)
+    row = row->used.leap->used.index >= index ? row->used.leap : row->used.previous;
+  return row;
+}
+
+/* Two leaps of one length, and a step, make the next longer one. */
+static void append(struct row *row) {
+  struct row *before = last;
+  if (before) {
+    const struct row *near = before->used.leap, *far = near->used.leap;
+    const bool joins = before->used.index - near->used.index == near->used.index - far->used.index;
+    row->used = (struct use_order){before->used.index + 1, before, joins ? far : before, NULL};
+    before->used.next = row;
+  } else {
+    row->used.leap = first = row;
+  }
+  last = row;
+}
 
 void statistics_count(struct row *row, int64_t entries) {
   row->entries += (uint64_t)entries;
   if (row->stacks++ > 0) return;
   pthread_mutex_lock(&lock);
-  *end = row;
-  end = &row->next_used;
-  ++used_count;
+  append(row);
   pthread_mutex_unlock(&lock);
 }
 
@@ -62,7 +87,7 @@ void statistics_end(void) {
   if (first)
     c_acc_log(1, "%-17s %-14s %10s %10s  %-9s  %s", "shape", "type", "stacks", "flops", "choice",
               "kernel");
-  for (const struct row *row = first; row; row = row->next_used) {
+  for (const struct row *row = first; row; row = row->used.next) {
     c_smm_statistics line;
     if (statistics_describe(row, &line) != C_ACC_SUCCESS) continue;
     char shape[48];
@@ -74,28 +99,24 @@ void statistics_end(void) {
               line.stacks, line.flops, line.is_tuned ? "tuned" : "heuristic",
               *line.plan ? line.plan : "plain");
   }
-  first = NULL;
-  end = &first;
-  used_count = 0;
+  last = first = NULL;
 }
 
 static c_acc_status count_kernels(int *count) {
   TRY(lifecycle_check());
   if (!count) return FAIL(C_ACC_ERROR_ARGUMENT, "count is NULL");
-  *count = used_count;
+  *count = count_used();
   return C_ACC_SUCCESS;
 }
 
 static c_acc_status query(int index, c_smm_statistics *theirs) {
   TRY(lifecycle_check());
   TRY(input_check_size("statistics", theirs));
-  if (index < 0 || index >= used_count)
+  if (index < 0 || index >= count_used())
     return FAIL(C_ACC_ERROR_ARGUMENT, "index is %d, and %d kernels have been used", index,
-                used_count);
-  const struct row *row = first;
-  while (index--) row = row->next_used;
+                count_used());
   c_smm_statistics ours;
-  TRY(statistics_describe(row, &ours));
+  TRY(statistics_describe(find_used(index), &ours));
   return input_write_struct("statistics", theirs, &ours, sizeof ours);
 }
 

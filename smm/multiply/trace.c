@@ -94,7 +94,7 @@ static void end_heading(FILE *file, c_smm_type type, c_smm_layout layout) {
 }
 
 static c_acc_status write_flops(FILE *file) {
-  for (const struct row *row = statistics_first(); row; row = row->next_used) {
+  for (const struct row *row = statistics_first(); row; row = row->used.next) {
     c_smm_statistics line;
     TRY(statistics_describe(row, &line));
     fprintf(file, "flops %d %d %d %.0f", line.m, line.n, line.k, line.flops);
