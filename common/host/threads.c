@@ -1,5 +1,7 @@
 #include "threads.h"
 
+#include "thread_limit.h"
+
 #include <stdatomic.h>
 #ifdef _OPENMP
 #  include <omp.h>
@@ -13,7 +15,7 @@ int threads_enter(double shares) {
 #ifdef _OPENMP
   if (!omp_in_parallel()) most = omp_get_max_threads();
 #endif
-  return shares >= most ? most : shares >= 2 ? (int)shares : 1;
+  return thread_limit_allows(shares >= most ? most : shares >= 2 ? (int)shares : 1);
 }
 
 void threads_leave(void) { --running_jobs; }

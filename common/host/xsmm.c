@@ -3,10 +3,14 @@
 #include <stddef.h>
 
 #ifdef HAVE_LIBXSMM
+#  include "common/large_stack.h"
+
 #  include <libxsmm.h>
 
 /* The generated code addresses a block with 32-bit displacements. */
 enum { MAX_BLOCK_ELEMENTS = 1 << 26 };
+
+enum { GENERATOR_STACK_BYTES = 512 << 10 }; /* one of its frames alone has 131 KB */
 
 #  ifdef HAVE_LIBXSMM_DISPATCH_BRGEMM
 void xsmm_run(xsmm_code code, const char **a, const char **b, unsigned long long count, void *c) {
@@ -43,13 +47,26 @@ static xsmm_code dispatch(struct xsmm_shape shape, int flags) {
 }
 #  endif
 
+struct request {
+  struct xsmm_shape shape;
+  xsmm_code code;
+};
+
+static void serve(void *context) {
+  struct request *request = context;
+  request->code =
+      dispatch(request->shape,
+               request->shape.is_b_transposed ? LIBXSMM_GEMM_FLAG_TRANS_B : LIBXSMM_GEMM_FLAG_NONE);
+}
+
 xsmm_code xsmm_dispatch(struct xsmm_shape shape) {
   if (shape.a_stride * shape.k > MAX_BLOCK_ELEMENTS ||
       shape.c_stride * shape.n > MAX_BLOCK_ELEMENTS ||
       shape.b_stride * (shape.is_b_transposed ? shape.k : shape.n) > MAX_BLOCK_ELEMENTS)
     return NULL;
-  return dispatch(shape,
-                  shape.is_b_transposed ? LIBXSMM_GEMM_FLAG_TRANS_B : LIBXSMM_GEMM_FLAG_NONE);
+  struct request request = {shape, NULL};
+  large_stack_run(GENERATOR_STACK_BYTES, serve, &request);
+  return request.code;
 }
 #else
 xsmm_code xsmm_dispatch(struct xsmm_shape shape) {

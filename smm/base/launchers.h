@@ -14,6 +14,8 @@ static const struct launcher {
                  {"PMIX_RANK", NULL},
                  {"PMI_RANK", "PMI_SIZE"},
                  {"PALS_RANKID", NULL},
+                 {"MPT_MPI_RANK", NULL},
+                 {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
                  {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
 
 #endif

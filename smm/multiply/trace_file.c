@@ -2,6 +2,7 @@
 
 #include "common/arithmetic.h"
 #include "common/status.h"
+#include "common/write_signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -125,9 +126,11 @@ static c_acc_status append(int file, const char *name, const struct addition *ad
   if (!memory) return FAIL_NO_HOST_MEMORY();
   const c_acc_status printed = addition->print(memory, starts);
   const bool is_cut = ferror(memory);
+  const struct write_signals blocked = write_signals_block();
   const c_acc_status status = fclose(memory) != 0 || is_cut || !text
                                   ? FAIL_NO_HOST_MEMORY()
                                   : write_or_undo(file, name, text, bytes);
+  write_signals_unblock(&blocked);
   free(text);
   TRY(status);
   fstat(file, &latest);
