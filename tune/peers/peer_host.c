@@ -15,8 +15,8 @@
 enum { PARTS_PER_THREAD = 8 };
 
 /* Multiplies some tasks, or returns false if the library cannot. */
-typedef bool task_loop(const struct task *tasks, int count, const double *a, const double *b,
-                       double *c);
+typedef bool task_loop(const struct task *tasks, int count, bool is_transposed, const double *a,
+                       const double *b, double *c);
 
 /* A stack, reordered so that part p is the tasks from starts[p] to starts[p + 1]. */
 struct parts {
@@ -29,6 +29,7 @@ struct host_run {
   task_loop *loop;
   int part_count;
   struct parts *stacks;
+  double *normal_b; /* B stored k x n, if the workload asks for that layout */
   double *c;
   bool was_refused;
 };
@@ -70,6 +71,7 @@ static struct run *open_run(const struct contender *self, const struct workload 
   run->stacks = allocate_zeroed((size_t)workload->stack_count, sizeof *run->stacks);
   for (int s = 0; s < workload->stack_count; ++s)
     run->stacks[s] = split(&workload->stacks[s], run->part_count);
+  if (workload->layout == C_SMM_B_NORMAL) run->normal_b = workload_b_normal_above(workload, 0);
   run->c = allocate_array(workload->elements[ARRAY_C] * sizeof *run->c);
   return &run->base;
 }
@@ -83,7 +85,8 @@ static void multiply(struct run *base, int rounds) {
 #pragma omp parallel for schedule(dynamic) reduction(& : is_done)
     for (int p = 0; p < run->part_count; ++p)
       is_done &= run->loop(parts.tasks + parts.starts[p], parts.starts[p + 1] - parts.starts[p],
-                           workload->a, workload->b, run->c);
+                           !run->normal_b, workload->a, run->normal_b ? run->normal_b : workload->b,
+                           run->c);
   }
   run->was_refused = !is_done;
 }
@@ -103,6 +106,7 @@ static void close_run(struct run *base) {
     free(run->stacks[s].starts);
   }
   free(run->stacks);
+  free(run->normal_b);
   free(run->c);
   free(run);
 }
@@ -114,13 +118,14 @@ static void (*dgemm)(const char *a_op, const char *b_op, const int *m, const int
                      const int *ldb, const double *beta, double *c, const int *ldc,
                      size_t a_op_length, size_t b_op_length);
 
-static bool blas_loop(const struct task *tasks, int count, const double *a, const double *b,
-                      double *c) {
+static bool blas_loop(const struct task *tasks, int count, bool is_transposed, const double *a,
+                      const double *b, double *c) {
   const double one = 1;
   for (const struct task *task = tasks; task < tasks + count; ++task)
     if (!is_empty(task))
-      dgemm("N", "T", &task->m, &task->n, &task->k, &one, a + task->a, &task->m, b + task->b,
-            &task->n, &one, c + task->c, &task->m, 1, 1);
+      dgemm("N", is_transposed ? "T" : "N", &task->m, &task->n, &task->k, &one, a + task->a,
+            &task->m, b + task->b, is_transposed ? &task->n : &task->k, &one, c + task->c, &task->m,
+            1, 1);
   return true;
 }
 
@@ -145,11 +150,11 @@ bool peer_blas(struct contender *peer) {
 #  ifdef HAVE_LIBXSMM_DISPATCH_BRGEMM
 typedef libxsmm_gemmfunction xsmm_kernel;
 
-static xsmm_kernel dispatch(const struct task *task) {
+static xsmm_kernel dispatch(const struct task *task, int b_stride, int flags) {
   const libxsmm_datatype type = LIBXSMM_DATATYPE_F64;
   return libxsmm_dispatch_gemm(libxsmm_create_gemm_shape(task->m, task->n, task->k, task->m,
-                                                         task->n, task->m, type, type, type, type),
-                               LIBXSMM_GEMM_FLAG_TRANS_B, LIBXSMM_GEMM_PREFETCH_NONE);
+                                                         b_stride, task->m, type, type, type, type),
+                               (libxsmm_bitfield)flags, LIBXSMM_GEMM_PREFETCH_NONE);
 }
 
 static void call(xsmm_kernel kernel, const double *a, const double *b, double *c) {
@@ -162,9 +167,9 @@ static void call(xsmm_kernel kernel, const double *a, const double *b, double *c
 #  else
 typedef libxsmm_dmmfunction xsmm_kernel;
 
-static xsmm_kernel dispatch(const struct task *task) {
-  const int flags = LIBXSMM_GEMM_FLAG_TRANS_B, prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
-  return libxsmm_dmmdispatch(task->m, task->n, task->k, &task->m, &task->n, &task->m, NULL, NULL,
+static xsmm_kernel dispatch(const struct task *task, int b_stride, int flags) {
+  const int prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
+  return libxsmm_dmmdispatch(task->m, task->n, task->k, &task->m, &b_stride, &task->m, NULL, NULL,
                              &flags, &prefetch);
 }
 
@@ -173,13 +178,15 @@ static void call(xsmm_kernel kernel, const double *a, const double *b, double *c
 }
 #  endif
 
-static bool libxsmm_loop(const struct task *tasks, int count, const double *a, const double *b,
-                         double *c) {
+static bool libxsmm_loop(const struct task *tasks, int count, bool is_transposed, const double *a,
+                         const double *b, double *c) {
   xsmm_kernel kernel = NULL;
   for (const struct task *task = tasks, *dispatched = NULL; task < tasks + count; ++task) {
     if (!dispatched || memcmp(task, dispatched, sizeof(struct shape)) != 0) {
       if (is_empty(task)) continue;
-      kernel = dispatch(dispatched = task);
+      kernel = is_transposed ? dispatch(task, task->n, LIBXSMM_GEMM_FLAG_TRANS_B)
+                             : dispatch(task, task->k, LIBXSMM_GEMM_FLAG_NONE);
+      dispatched = task;
       if (!kernel) return false;
     }
     call(kernel, a + task->a, b + task->b, c + task->c);
