@@ -1,6 +1,7 @@
 #include "target.h"
 
 #include "arithmetic.h"
+#include "host/processor.h"
 #include "status.h"
 
 #include <stdlib.h>
@@ -34,14 +35,6 @@ static const char *lacking_for_double(uint64_t features) {
   return features & C_ACC_FEATURE_ATOMIC_DOUBLE ? NULL : "64-bit atomics";
 }
 
-static bool host_has_avx512(void) {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512f");
-#else
-  return false;
-#endif
-}
-
 struct target target_of(const c_acc_device_info *device) {
   const long capability = capability_of(device->architecture);
   const bool is_cuda = device->language == C_ACC_LANGUAGE_CUDA;
@@ -57,7 +50,8 @@ struct target target_of(const c_acc_device_info *device) {
       .tile = has_fast_mma(capability) ? TILE_MMA
               : has_mfma(device)       ? TILE_MFMA
                                        : TILE_FMA,
-      .has_avx512 = device->language == C_ACC_LANGUAGE_HOST && host_has_avx512(),
+      .has_avx2 = device->language == C_ACC_LANGUAGE_HOST && processor_has_avx2(),
+      .has_avx512 = device->language == C_ACC_LANGUAGE_HOST && processor_has_avx512(),
       .has_mfma = has_mfma(device),
       .has_mma = capability >= MMA_SINCE,
       .has_async_copy = is_cuda && capability >= ASYNC_COPY_SINCE,

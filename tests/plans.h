@@ -23,6 +23,9 @@ static const struct planned {
     {3, 14, 3, 0, 1, 0, "avx512"},
     {107, 29, 5, 0, 1, 0, "avx512"},
     {37, 29, 5, 0, 1, 2, "avx512"},
+    {3, 14, 3, 0, 1, 0, "avx2"},
+    {107, 29, 5, 0, 0, 0, "avx2"},
+    {37, 29, 5, 1, 1, 2, "avx2"},
     {13, 11, 3, 0, 0, 0, "plain share=5"},
     {5, 6, 3, 0, 1, 0, "direct tile=fma columns=2 depth=3 batch=3 warps=2 share=7"},
     {5, 6, 3, 0, 1, 0, "direct tile=fma columns=2 depth=3 batch=2 ahead=1 share=2 reach=3"},
@@ -75,7 +78,7 @@ static inline bool device_suits(const c_acc_device_info *device, const char *pla
   const char *architecture = device->architecture;
   const long capability = strncmp(architecture, "sm_", 3) ? 0 : strtol(architecture + 3, NULL, 10);
   const bool is_for_host =
-      !strcmp(plan, "loops") || !strcmp(plan, "libxsmm") || !strcmp(plan, "avx512");
+      !strcmp(plan, "loops") || !strcmp(plan, "libxsmm") || !strncmp(plan, "avx", 3);
   if (is_for_host != (device->language == C_ACC_LANGUAGE_HOST)) return false;
   if (strstr(plan, "copy=bulk") || strstr(plan, "prefetch=1"))
     return device->language == C_ACC_LANGUAGE_CUDA && capability >= 90;

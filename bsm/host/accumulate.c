@@ -6,12 +6,9 @@
 #include <string.h>
 
 enum {
-  CACHE_LINE = 64,
   CHUNK_BYTES = 256 << 10, /* of operands; a chunk ends with the pair that exceeds this */
   MOST_PREFETCHED_BYTES = 2 * CHUNK_BYTES,
-  KERNEL_DEPTH = 128, /* of the terms in one call, so that a patch's part of A stays in L1 */
-  PATCH_BYTES = 4 * 64,
-  PATCH_COLUMNS = 8 /* of a typical kernel */
+  KERNEL_DEPTH = 128 /* of the terms in one call, so that a patch's part of A stays in L1 */
 };
 
 /* Gives slots to the first pairs, and marks each block's. Returns how many pairs it took. */
@@ -95,15 +92,25 @@ VECTORISED static void take_chunk(const struct job *job, const struct tile *tile
 }
 
 /* Roughly, the steps of k that the kernel takes. It is vectorised for the sake of the bit count. */
-VECTORISED static double count_steps(c_smm_type type, const struct tile *tile,
+VECTORISED static double count_steps(const struct job *job, const struct tile *tile,
                                      const struct chunk *chunk) {
+  if (!chunk->visit_count) return 0;
+  const c_smm_type type = job->product->type;
+  int row_patches[LANES], column_patches[LANES];
+  for (uint32_t left = chunk->rows; left; left &= left - 1) {
+    const int i = __builtin_ctz(left);
+    row_patches[i] = DIVIDE_UP(tile->rows.sizes[i] * type_bytes(type), job->kernel.patch_bytes);
+  }
+  for (uint32_t left = chunk->columns; left; left &= left - 1) {
+    const int j = __builtin_ctz(left);
+    column_patches[j] = DIVIDE_UP(tile->columns.sizes[j], job->kernel.patch_columns);
+  }
   int64_t patches = 0;
   for (const struct visit *visit = chunk->visits; visit < chunk->visits + chunk->visit_count;
        ++visit)
-    patches += (int64_t)__builtin_popcountll(visit->slots) *
-               DIVIDE_UP(tile->rows.sizes[visit->cell->i] * type_bytes(type), PATCH_BYTES) *
-               DIVIDE_UP(tile->columns.sizes[visit->cell->j], PATCH_COLUMNS);
-  return patches ? (double)patches * type_parts(type) * chunk->mean_depth : 0;
+    patches += (int64_t)__builtin_popcountll(visit->slots) * row_patches[visit->cell->i] *
+               column_patches[visit->cell->j];
+  return (double)patches * type_parts(type) * chunk->mean_depth;
 }
 
 /* Spreads the prefetches over most of so many steps, since a burst would stall the core. */
@@ -144,7 +151,7 @@ static inline void add_products(const struct job *job, const struct tile *tile,
       term.depth = left > KERNEL_DEPTH + KERNEL_DEPTH / 2 ? KERNEL_DEPTH : left;
       if (count && depth + term.depth > KERNEL_DEPTH) {
         sum->count = count;
-        job->kernel(sum);
+        job->kernel.add(sum);
         count = depth = 0;
       }
       terms[count++] = term;
@@ -154,7 +161,7 @@ static inline void add_products(const struct job *job, const struct tile *tile,
     }
   }
   sum->count = count;
-  job->kernel(sum);
+  job->kernel.add(sum);
 }
 
 void accumulate(const struct job *job, const struct tile *tile, struct pairs pairs,
@@ -168,7 +175,7 @@ void accumulate(const struct job *job, const struct tile *tile, struct pairs pai
     is_last = !pairs.count;
     take_chunk(job, tile, &pairs, scratch->slots, next);
     if (!prefetches) next->span_count = 0;
-    sum.coming = pace_spans(next, count_steps(job->product->type, tile, chunk));
+    sum.coming = pace_spans(next, count_steps(job, tile, chunk));
     for (int at = 0; at < chunk->visit_count; ++at)
       for (int part = 0; part < type_parts(job->product->type); ++part)
         add_products(job, tile, chunk, chunk->visits[at], window, part, scratch->terms, sums, &sum);

@@ -16,7 +16,7 @@ struct job {
   int edge; /* of a tile, unless it has a larger block */
   struct groups rows, columns;
   struct factors factors; /* zeroed if the product does not multiply */
-  kernel_function *kernel;
+  struct kernel kernel;
 };
 
 #endif

@@ -1,6 +1,7 @@
-/* The kernels for processors without AVX-512 are here too: libxsmm's, and plain loops. */
+/* The kernels for processors without AVX2 are here too: libxsmm's, and plain loops. */
 #include "kernel.h"
 
+#include "common/host/processor.h"
 #include "common/host/xsmm.h"
 #include "vectorised.h"
 
@@ -66,15 +67,17 @@ static int64_t count_sizes(const struct partition *partition) {
   return count;
 }
 
-kernel_function *kernel_choose(const struct product *product) {
+struct kernel kernel_choose(const struct product *product) {
   const bool is_single = type_is_single(product->type);
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
-    return is_single ? kernel_avx512_float : kernel_avx512_double;
+  if (processor_has_avx512())
+    return (struct kernel){is_single ? kernel_avx512_float : kernel_avx512_double, 4 * 64, 8};
+  if (processor_has_avx2())
+    return (struct kernel){is_single ? kernel_avx2_float : kernel_avx2_double, 3 * 32, 5};
 #endif
-  if (count_sizes(product->a.rows) * count_sizes(product->b.rows) *
-          count_sizes(product->b.columns) <=
-      MOST_SHAPES)
-    return is_single ? add_floats_by_libxsmm : add_doubles_by_libxsmm;
-  return is_single ? add_floats_by_loops : add_doubles_by_loops;
+  const int64_t shapes =
+      count_sizes(product->a.rows) * count_sizes(product->b.rows) * count_sizes(product->b.columns);
+  kernel_function *const by_libxsmm = is_single ? add_floats_by_libxsmm : add_doubles_by_libxsmm;
+  kernel_function *const by_loops = is_single ? add_floats_by_loops : add_doubles_by_loops;
+  return (struct kernel){shapes <= MOST_SHAPES ? by_libxsmm : by_loops, 4 * 64, 8};
 }

@@ -6,6 +6,6 @@
 #include "sum.h"
 
 /* The fastest for the product on this processor. */
-kernel_function *kernel_choose(const struct product *product);
+struct kernel kernel_choose(const struct product *product);
 
 #endif

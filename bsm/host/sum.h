@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_TERMS = 64 };
+enum { MOST_TERMS = 64, CACHE_LINE = 64 };
 
 struct term {
   const char *a, *b;
@@ -32,7 +32,12 @@ struct sum {
 
 typedef void kernel_function(struct sum *sum);
 
+struct kernel {
+  kernel_function *add;
+  int patch_bytes, patch_columns; /* of a typical patch, which takes one step of k at a time */
+};
+
 /* These exist only on x86-64. */
-kernel_function kernel_avx512_double, kernel_avx512_float;
+kernel_function kernel_avx2_double, kernel_avx2_float, kernel_avx512_double, kernel_avx512_float;
 
 #endif

@@ -70,6 +70,16 @@ uint64_t tile_work(const struct job *job, const struct tile *tile) {
   return work * (uint64_t)step;
 }
 
+/* Without AVX-512's masks, GCC turns a choice between two sums into a branch. */
+static inline double zero_if(bool condition, double value) {
+  union {
+    double value;
+    uint64_t bits;
+  } chosen = {value};
+  chosen.bits &= condition ? 0 : UINT64_MAX;
+  return chosen.value;
+}
+
 VECTORISED static void add_pairs(const struct job *job, struct pairs pairs, struct survey *survey) {
   const double threshold = job->factors.threshold;
   for (int64_t at = 0; at < pairs.count; ++at) {
@@ -84,8 +94,8 @@ VECTORISED static void add_pairs(const struct job *job, struct pairs pairs, stru
 #pragma omp simd
       for (int j = 0; j < LANES; ++j) {
         const double weight = a.weight * b_weights[j];
-        weights[j] += weight < threshold ? 0 : weight;
-        depths[j] += weight < threshold ? 0 : depth;
+        weights[j] += zero_if(weight < threshold, weight);
+        depths[j] += zero_if(weight < threshold, depth);
       }
     }
   }

@@ -16,6 +16,11 @@ struct problem {
   enum operation operation;
 };
 
+/* The three edges in 48 bits. */
+static inline uint64_t problem_shape_key(const struct problem *problem) {
+  return (uint64_t)problem->m << 32 | (uint64_t)problem->n << 16 | (uint64_t)problem->k;
+}
+
 static inline const char *layout_name(c_smm_layout layout) {
   return layout == C_SMM_B_TRANSPOSED ? "transposed" : "normal";
 }

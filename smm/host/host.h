@@ -12,4 +12,7 @@ c_acc_status host_check_plan(const struct problem *problem, const struct plan *p
 c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, double *tallies,
                            c_acc_stream stream);
 
+/* Frees what was kept for the next stack. */
+void host_end(void);
+
 #endif

@@ -7,29 +7,53 @@
 enum {
   MAX_TILE_EDGE = 96,
   MAX_TILE_BYTES = MAX_TILE_EDGE * MAX_TILE_EDGE * 8,
-  LOOKAHEAD = 16 /* addresses that follow the last of a list, and may be prefetched */
+  LOOKAHEAD = 16 /* the most pairs by which a microkernel's prefetches are ahead */
 };
 
-/* A microkernel may overwrite the first `count` addresses. */
-struct pairs {
-  const char **a, **b;
-  int count;
+/* An edge is cut into `large` parts of `size`, and then `small` ones that are smaller by one. */
+struct parts {
+  uint8_t size, large, small;
+};
+
+/* A part of the tile as patches.h multiplies it: sums += left * right. */
+struct area {
+  int height, k, tile_height;
+  ptrdiff_t left_step, right_step, right_across; /* in bytes: along k, and between columns */
+  ptrdiff_t prefetch_step;          /* the bytes that a patch prefetches for each step */
+  bool is_turned;                   /* left is B, and right is A */
+  struct parts vectors, columns[2]; /* the columns in large parts of the vectors, and in small */
 };
 
 struct microkernel {
   struct problem problem; /* with a shape */
   int m, n;               /* of the tile, which is packed; A and B keep the problem's heights */
-  void (*run)(const struct microkernel *self, struct pairs pairs, void *tile);
+  /* It may overwrite the first `count` addresses of each list. There is at least one. The list of B
+   * goes on for as many again, or for LOOKAHEAD, with the blocks to prefetch. */
+  void (*run)(const struct microkernel *self, const char **a, const char **b, int count,
+              void *tile);
   void (*code)(void); /* libxsmm's */
   int batch;          /* pairs that are multiplied together, so that they stay in L1 */
-  struct patches {
-    int height, width, rows, columns, prefetch_step;
-  } upper, lower; /* how avx512.c cuts the tile; the lower part is transposed */
+  struct area upper, lower;
 };
+
+/* Returns false if the family has no microkernel for the problem, which has a shape. */
+bool microkernel_find(int family, const struct problem *problem, struct microkernel *microkernel);
+
+/* The same, but the fastest family that needs no generated code then stands in. It also does for
+ * libxsmm in a mixed stack, unless that may generate code for the shape. */
+void microkernel_find_any(int family, const struct problem *problem,
+                          struct microkernel *microkernel);
 
 /* Each completes a microkernel whose sizes are set, or returns false if it has none for them. */
 bool microkernel_use_loops(struct microkernel *microkernel);
 bool microkernel_use_libxsmm(struct microkernel *microkernel);
-bool microkernel_use_avx512(struct microkernel *microkernel);
+
+/* The same, for a processor and a problem that are known to suit. These exist only on x86-64. */
+void microkernel_complete_avx2_double(struct microkernel *microkernel);
+void microkernel_complete_avx2_float(struct microkernel *microkernel);
+void microkernel_complete_avx512_double(struct microkernel *microkernel);
+
+/* Whether libxsmm may generate code for this shape of a mixed stack. */
+bool libxsmm_admits(const struct problem *problem);
 
 #endif

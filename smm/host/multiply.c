@@ -4,14 +4,12 @@
 #include "common/host/threads.h"
 #include "common/status.h"
 #include "host.h"
-#include "microkernel.h"
+#include "workspace.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 enum {
   WINDOW = 256,                /* entries whose offsets are worked out together */
-  MICROKERNELS = 256,          /* that a share of a mixed stack remembers */
   PREFETCHED_ELEMENTS = 256,   /* of the next C block */
   SHARES_PER_THREAD = 8,       /* evens out threads of unequal speed */
   MIN_SHARE_FLOPS = 200 * 1000 /* less is not worth handing to a thread */
@@ -24,33 +22,19 @@ struct job {
   double *tallies;
 };
 
+/* The A and B blocks of a run. */
+struct pairs {
+  const char **a, **b;
+  int count;
+};
+
 /* A thread's part of a job: of some entries, the tiles from `team` on in steps of `teams`. */
 struct share {
   int64_t first, end;
   int team, teams;
-  int owner, owners; /* and only the C blocks that belong to `owner` */
+  int owner, owners;           /* and only the C blocks that belong to `owner` */
+  struct workspace *workspace; /* NULL if the stack is uniform, and is added straight into C */
 };
-
-static int tile_edge(int edge, c_smm_type type) {
-  return even_part(edge, type == C_SMM_COMPLEX_DOUBLE ? 64 : MAX_TILE_EDGE);
-}
-
-static bool find_microkernel(int family, struct problem problem, struct microkernel *microkernel) {
-  *microkernel = (struct microkernel){problem, tile_edge(problem.m, problem.type),
-                                      .n = tile_edge(problem.n, problem.type)};
-  if (family == FAMILY_LIBXSMM) return microkernel_use_libxsmm(microkernel);
-  if (family == FAMILY_AVX512) return microkernel_use_avx512(microkernel);
-  return family == FAMILY_LOOPS && microkernel_use_loops(microkernel);
-}
-
-static struct microkernel microkernel_for(const struct job *job, struct entry entry) {
-  struct problem problem = job->stack.problem;
-  problem.m = (int32_t)entry.m, problem.n = (int32_t)entry.n, problem.k = (int32_t)entry.k;
-  struct microkernel microkernel;
-  if (!find_microkernel(job->family, problem, &microkernel))
-    find_microkernel(FAMILY_LOOPS, problem, &microkernel);
-  return microkernel;
-}
 
 static int count_tiles(const struct microkernel *microkernel) {
   const struct problem *problem = &microkernel->problem;
@@ -69,7 +53,7 @@ static struct cut cut_at(int tile, int tile_edge, int edge) {
 
 /* The microkernel knows no alpha and no height of C, so then it sums into a tile of its own. */
 static void add_through_tile(const struct job *job, const struct microkernel *microkernel,
-                             struct pairs pairs, int tile, char *block) {
+                             struct pairs pairs, int tile, char *sums, char *block) {
   const struct problem *problem = &microkernel->problem;
   const size_t element = (size_t)type_bytes(problem->type), m = (size_t)microkernel->m,
                n = (size_t)microkernel->n;
@@ -79,11 +63,9 @@ static void add_through_tile(const struct job *job, const struct microkernel *mi
   const size_t b_across = problem->layout == C_SMM_B_TRANSPOSED ? 1 : (size_t)problem->k;
   const char *a[WINDOW], *b[WINDOW + LOOKAHEAD];
   for (int i = 0; i < pairs.count; ++i) a[i] = pairs.a[i] + rows.origin * element;
-  for (int i = 0; i < pairs.count + LOOKAHEAD; ++i)
+  for (int i = 0; i < pairs.count + MIN(pairs.count, LOOKAHEAD); ++i)
     b[i] = pairs.b[i] + columns.origin * element * b_across;
-  alignas(64) char sums[MAX_TILE_BYTES];
-  microkernel->run(microkernel, (struct pairs){a, b, pairs.count},
-                   memset(sums, 0, m * n * element));
+  microkernel->run(microkernel, a, b, pairs.count, memset(sums, 0, m * n * element));
 
   struct block_lock *lock = block_lock_move(NULL, block);
   for (size_t j = columns.skip; j < n; ++j)
@@ -94,30 +76,33 @@ static void add_through_tile(const struct job *job, const struct microkernel *mi
   block_lock_release(lock);
 }
 
+static bool covers_block(const struct microkernel *microkernel) {
+  return microkernel->m == microkernel->problem.m && microkernel->n == microkernel->problem.n;
+}
+
 /* Returns the lock that it still holds. */
-static inline struct block_lock *add_run(const struct job *job, const struct share *share,
-                                         bool has_unit_alpha, const struct microkernel *microkernel,
-                                         struct pairs pairs, int64_t c, struct block_lock *held) {
+static inline __attribute__((always_inline)) struct block_lock *
+add_run(const struct job *job, const struct share *share, bool has_unit_alpha,
+        const struct microkernel *microkernel, struct pairs pairs, int64_t c,
+        struct block_lock *held) {
   if (share->owners > 1 &&
       (int)(((uint64_t)c * 0x9e3779b97f4a7c15 >> 32) % (unsigned)share->owners) != share->owner)
     return held;
   char *block = (char *)job->stack.c + c * type_bytes(job->stack.problem.type);
-  if (has_unit_alpha && microkernel->m == microkernel->problem.m &&
-      microkernel->n == microkernel->problem.n) {
+  if (has_unit_alpha && covers_block(microkernel)) {
     if (share->team > 0) return held;
     held = block_lock_move(held, block);
-    microkernel->run(microkernel, pairs, block);
+    microkernel->run(microkernel, pairs.a, pairs.b, pairs.count, block);
     return held;
   }
   block_lock_release(held);
   for (int tile = share->team; tile < count_tiles(microkernel); tile += share->teams)
-    add_through_tile(job, microkernel, pairs, tile, block);
+    add_through_tile(job, microkernel, pairs, tile, share->workspace->sums, block);
   return NULL;
 }
 
 struct window {
   const char *a[WINDOW], *b[WINDOW + LOOKAHEAD];
-  int64_t c[WINDOW];
   int run_ends[WINDOW];
 };
 
@@ -126,37 +111,46 @@ struct window {
 static inline int read_window(struct stack stack, c_smm_format format, int64_t first, int count,
                               struct window *window) {
   const int64_t element = type_bytes(stack.problem.type);
-  stack.problem.format = format; /* a constant, once this is inlined */
-  int run = 0;
-  int64_t c = stack_entry(&stack, stack.entries, first).c;
+  const char *a = (const char *)stack.a - stack.index_base * element;
+  const char *b = (const char *)stack.b - stack.index_base * element;
+  stack.problem.format = format; /* like the base, a constant once this is inlined */
+  stack.index_base = 0;
+  int64_t run = 0, c = stack_entry(&stack, stack.entries, first).c;
   for (int i = 0; i < count; ++i) {
     const struct entry entry = stack_entry(&stack, stack.entries, first + i);
-    window->a[i] = (const char *)stack.a + entry.a * element;
-    window->b[i] = (const char *)stack.b + entry.b * element;
+    window->a[i] = a + entry.a * element;
+    window->b[i] = b + entry.b * element;
+    window->run_ends[run] = i;
     run += entry.c != c;
-    window->c[run] = c = entry.c;
-    window->run_ends[run] = i + 1;
+    c = entry.c;
   }
+  window->run_ends[run] = count;
   for (int i = count; i < count + LOOKAHEAD; ++i)
-    window->b[i] = (const char *)stack.b +
-                   stack_entry(&stack, stack.entries, MIN(first + i, stack.count - 1)).b * element;
-  return count > 0 ? run + 1 : 0;
+    window->b[i] =
+        b + stack_entry(&stack, stack.entries, MIN(first + i, stack.count - 1)).b * element;
+  return (int)run + 1;
+}
+
+/* Of a uniform stack. */
+static inline int64_t c_at(const struct stack *stack, int64_t at) {
+  return index_at(stack->problem.format, stack->entries, 3 * at + 2) - stack->index_base;
 }
 
 /* Another core may have had the block and its lock last, and taking a lock waits for all stores. */
-static inline void prefetch_c(const struct stack *stack, int64_t c) {
+static inline void prefetch_c(const struct stack *stack, int64_t c, int elements) {
   const int element = type_bytes(stack->problem.type);
-  const int bytes = MIN(stack->problem.m * stack->problem.n, PREFETCHED_ELEMENTS) * element;
+  const int bytes = MIN(elements, PREFETCHED_ELEMENTS) * element;
   const char *block = (const char *)stack->c + c * element;
-  block_lock_prefetch(block);
+  __builtin_prefetch(block_lock_of(block), 1);
   for (int at = 0; at < bytes; at += 64) __builtin_prefetch(block + at, 1);
 }
 
-static void multiply_uniform(const struct job *job, const struct share *share) {
+static void multiply_uniform(const struct job *job, struct share *share) {
   const struct stack *stack = &job->stack;
-  const struct microkernel microkernel =
-      microkernel_for(job, stack_entry(stack, stack->entries, 0));
+  struct microkernel microkernel;
+  microkernel_find_any(job->family, &stack->problem, &microkernel);
   const bool has_unit_alpha = scalar_equals(stack->problem.type, &stack->alpha, 1);
+  if (!has_unit_alpha || !covers_block(&microkernel)) share->workspace = workspace_take();
   struct block_lock *held = NULL;
   struct window window;
   for (int64_t first = share->first; first < share->end; first += WINDOW) {
@@ -164,35 +158,57 @@ static void multiply_uniform(const struct job *job, const struct share *share) {
     const int runs = format_is_wide(stack->problem.format)
                          ? read_window(*stack, C_SMM_UNIFORM_64, first, count, &window)
                          : read_window(*stack, C_SMM_UNIFORM_32, first, count, &window);
+    int64_t next_c = c_at(stack, first);
     for (int run = 0, start = 0; run < runs; start = window.run_ends[run++]) {
       const struct pairs pairs = {window.a + start, window.b + start, window.run_ends[run] - start};
-      prefetch_c(stack, window.c[MIN(run + 1, runs - 1)]);
-      held = add_run(job, share, has_unit_alpha, &microkernel, pairs, window.c[run], held);
+      const int64_t c = next_c;
+      next_c = c_at(stack, MIN(first + window.run_ends[run], share->end - 1));
+      prefetch_c(stack, next_c, microkernel.m * microkernel.n);
+      held = add_run(job, share, has_unit_alpha, &microkernel, pairs, c, held);
     }
   }
   block_lock_release(held);
 }
 
-static void multiply_mixed(const struct job *job, const struct share *share) {
+static const struct microkernel *microkernel_for(const struct job *job, struct entry entry,
+                                                 struct microkernel *remembered) {
+  struct microkernel *microkernel =
+      &remembered[(uint64_t)(entry.m * 1021 + entry.n * 37 + entry.k) % REMEMBERED_MICROKERNELS];
+  const struct problem *known = &microkernel->problem;
+  if (known->m == entry.m && known->n == entry.n && known->k == entry.k) return microkernel;
+  struct problem problem = job->stack.problem;
+  problem.m = (int32_t)entry.m, problem.n = (int32_t)entry.n, problem.k = (int32_t)entry.k;
+  microkernel_find_any(job->family, &problem, microkernel);
+  return microkernel;
+}
+
+static void multiply_mixed(const struct job *job, struct share *share) {
   const struct stack *stack = &job->stack;
   const bool has_unit_alpha = scalar_equals(stack->problem.type, &stack->alpha, 1);
   const int64_t element = type_bytes(stack->problem.type);
-  struct microkernel remembered[MICROKERNELS] = {0};
+  share->workspace = workspace_take();
+  struct microkernel *remembered = share->workspace->remembered;
+  for (int i = 0; i < REMEMBERED_MICROKERNELS; ++i) remembered[i].problem.m = 0;
   struct block_lock *held = NULL;
   for (int64_t at = share->first; at < share->end; ++at) {
     const struct entry entry = stack_entry(stack, stack->entries, at);
+    const struct entry next = stack_entry(stack, stack->entries, MIN(at + 1, share->end - 1));
     if (entry.m <= 0 || entry.n <= 0 || entry.k <= 0) continue;
-    struct microkernel *microkernel =
-        &remembered[(entry.m * 1021 + entry.n * 37 + entry.k) % MICROKERNELS];
-    const struct problem *known = &microkernel->problem;
-    if (known->m != entry.m || known->n != entry.n || known->k != entry.k)
-      *microkernel = microkernel_for(job, entry);
-    const char *a = (const char *)stack->a + entry.a * element, *b[1 + LOOKAHEAD];
-    for (int i = 0; i <= LOOKAHEAD; ++i) b[i] = (const char *)stack->b + entry.b * element;
-    held =
-        add_run(job, share, has_unit_alpha, microkernel, (struct pairs){&a, b, 1}, entry.c, held);
+    const bool is_next_empty =
+        next.m <= 0 || next.n <= 0 || next.k <= 0; /* its offsets mean nothing */
+    const char *a = (const char *)stack->a + entry.a * element;
+    const char *b[] = {(const char *)stack->b + entry.b * element,
+                       (const char *)stack->b + (is_next_empty ? entry : next).b * element};
+    if (!is_next_empty) prefetch_c(stack, next.c, (int)(next.m * next.n));
+    held = add_run(job, share, has_unit_alpha, microkernel_for(job, entry, remembered),
+                   (struct pairs){&a, b, 1}, entry.c, held);
   }
   block_lock_release(held);
+}
+
+static void multiply_share(const struct job *job, struct share share) {
+  (format_is_mixed(job->stack.problem.format) ? multiply_mixed : multiply_uniform)(job, &share);
+  if (share.workspace) workspace_give_back(share.workspace);
 }
 
 static double tally_mixed(const struct job *job) {
@@ -210,44 +226,46 @@ static double tally_mixed(const struct job *job) {
 /* In a deterministic stack each thread goes through all entries, and takes the C blocks that are
  * its own: the sums are then the same for any number of threads. */
 static struct share share_at(const struct stack *stack, int index, int count) {
-  if (stack->problem.is_deterministic) return (struct share){0, stack->count, 0, 1, index, count};
+  if (stack->problem.is_deterministic)
+    return (struct share){0, stack->count, 0, 1, index, count, NULL};
   const int teams = (int)MAX(1, count / stack->count);
   const int64_t quota = DIVIDE_UP(stack->count, count / teams), first = index / teams * quota;
-  return (struct share){first, MIN(stack->count, first + quota), index % teams, teams, 0, 1};
+  return (struct share){first, MIN(stack->count, first + quota), index % teams, teams, 0, 1, NULL};
 }
 
 static void run_job(void *data) {
   const struct job *job = data;
   const struct stack *stack = &job->stack;
   const bool is_mixed = format_is_mixed(stack->problem.format);
-  void (*const multiply)(const struct job *, const struct share *) =
-      is_mixed ? multiply_mixed : multiply_uniform;
   const double worthwhile = (is_mixed ? tally_mixed(job) : stack_flops(stack)) / MIN_SHARE_FLOPS;
   const int threads = threads_enter(worthwhile);
   if (threads == 1) {
-    multiply(job, &(struct share){0, stack->count, 0, 1, 0, 1});
+    multiply_share(job, (struct share){0, stack->count, 0, 1, 0, 1, NULL});
   } else {
     const int rounds =
         stack->problem.is_deterministic ? 1 : (int)MIN(SHARES_PER_THREAD, worthwhile / threads);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (int i = 0; i < threads * rounds; ++i) {
-      const struct share share = share_at(stack, i, threads * rounds);
-      multiply(job, &share);
-    }
+    for (int i = 0; i < threads * rounds; ++i)
+      multiply_share(job, share_at(stack, i, threads * rounds));
   }
   threads_leave();
+}
+
+static const char *needs_of(int family) {
+  switch (family) {
+  case FAMILY_LIBXSMM: return "libxsmm is not built in, or has no kernel for it";
+  case FAMILY_AVX512: return "avx512 needs such a processor, double, and B transposed";
+  case FAMILY_AVX2: return "avx2 needs such a processor, and a real type";
+  default: return "the host runs only the families libxsmm, avx512, avx2 and loops";
+  }
 }
 
 c_acc_status host_check_plan(const struct problem *problem, const struct plan *plan) {
   struct problem sample = *problem;
   if (format_is_mixed(problem->format)) sample.m = sample.n = sample.k = 1;
   struct microkernel microkernel;
-  if (find_microkernel(plan->family, sample, &microkernel)) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s",
-              plan->family == FAMILY_LIBXSMM ? "libxsmm is not built in, or has no kernel for it"
-              : plan->family == FAMILY_AVX512
-                  ? "avx512 needs such a processor, double, and B transposed"
-                  : "the host runs only the families libxsmm, avx512 and loops");
+  if (microkernel_find(plan->family, &sample, &microkernel)) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s", needs_of(plan->family));
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the job writes to the tallies */
@@ -256,3 +274,5 @@ c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, d
   const struct job job = {*stack, plan->family, tallies};
   return c_acc_stream_call(stream, run_job, &job, sizeof job);
 }
+
+void host_end(void) { workspaces_free(); }

@@ -49,8 +49,11 @@ static int host_plans(const struct problem *problem, const struct target *target
   int count = 0;
   if (target->has_avx512 && problem->type == C_SMM_DOUBLE && problem->layout == C_SMM_B_TRANSPOSED)
     plans[count++] = (struct plan){.family = FAMILY_AVX512};
-  else if (type_parts(problem->type) == 1)
+  /* With AVX-512, libxsmm's vectors are twice as wide as those of the avx2 family. */
+  const bool is_real = type_parts(problem->type) == 1;
+  if (!count && is_real && (target->has_avx512 || !target->has_avx2))
     plans[count++] = (struct plan){.family = FAMILY_LIBXSMM};
+  if (is_real && target->has_avx2) plans[count++] = (struct plan){.family = FAMILY_AVX2};
   plans[count++] = (struct plan){.family = FAMILY_LOOPS};
   return count;
 }

@@ -17,7 +17,7 @@ enum {
 };
 
 static const char *const families[] = {"plain", "direct",  "staged", "mixed",
-                                       "loops", "libxsmm", "avx512"};
+                                       "loops", "libxsmm", "avx512", "avx2"};
 static const char *const tiles[] = {[TILE_FMA] = "fma", [TILE_MMA] = "mma", [TILE_MFMA] = "mfma"};
 static const char *const copies[] = {"threads", "bulk"};
 

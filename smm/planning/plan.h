@@ -12,7 +12,8 @@ enum family {
   FAMILY_MIXED,
   FAMILY_LOOPS, /* this one and the rest run on the host */
   FAMILY_LIBXSMM,
-  FAMILY_AVX512
+  FAMILY_AVX512,
+  FAMILY_AVX2
 };
 enum copy { COPY_THREADS, COPY_BULK };
 

@@ -23,11 +23,13 @@ static enum verdict verdict_on(const struct planned *planned) {
     return MUST_BE_REFUSED;
   if (strcmp(planned->plan, "libxsmm") == 0 && !has_libxsmm()) return MUST_BE_REFUSED;
 #ifdef __x86_64__
-  const bool lacks_avx512 = !__builtin_cpu_supports("avx512f");
+  const bool lacks_avx512 = !__builtin_cpu_supports("avx512dq");
+  const bool lacks_avx2 = !__builtin_cpu_supports("avx2");
 #else
-  const bool lacks_avx512 = true;
+  const bool lacks_avx512 = true, lacks_avx2 = true;
   if (strcmp(planned->plan, "libxsmm") == 0) return MAY_RUN; /* it depends on libxsmm's version */
 #endif
+  if (lacks_avx2 && strcmp(planned->plan, "avx2") == 0) return MUST_BE_REFUSED;
   return lacks_avx512 && strcmp(planned->plan, "avx512") == 0 ? MUST_BE_REFUSED : MUST_RUN;
 }
 

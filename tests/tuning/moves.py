@@ -30,7 +30,8 @@ class Moves(Case):
             self.assert_has(first, f"staged rows=6 columns=6 copy={copy}")
 
     def test_the_host_tries_each_of_its_families(self):
-        self.assertEqual(self.ask("starts", 5, "loops", "host"), ["libxsmm", "avx512", "loops"])
+        families = ["libxsmm", "avx512", "avx2", "loops"]
+        self.assertEqual(self.ask("starts", 5, "loops", "host"), families)
         self.assertEqual(self.ask("neighbours", 5, "loops", "host"), [])
 
     def test_bad_words_are_named(self):

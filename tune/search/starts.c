@@ -87,6 +87,7 @@ void propose_starts(struct plan heuristic, const struct problem *problem, c_acc_
   if (heuristic.family >= FAMILY_LOOPS) {
     propose((struct plan){.family = FAMILY_LIBXSMM});
     propose((struct plan){.family = FAMILY_AVX512});
+    propose((struct plan){.family = FAMILY_AVX2});
     propose((struct plan){.family = FAMILY_LOOPS});
   } else if (heuristic.family == FAMILY_DIRECT || heuristic.family == FAMILY_STAGED) {
     const struct plan base = {
