@@ -28,6 +28,10 @@ target_include_directories(c_bsm_dbcsr PUBLIC $<BUILD_INTERFACE:${modules}>
   PRIVATE . ../fortran ${DBCSR_MODULE_DIR})
 target_link_libraries(c_bsm_dbcsr PUBLIC c_bsm_fortran PRIVATE c_acc_relay c_acc_common)
 install(DIRECTORY ${modules}/ TYPE INCLUDE FILES_MATCHING PATTERN *.mod)
+if(BUILD_SHARED_LIBS)
+  target_link_options(c_bsm_dbcsr PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
 
 if(BUILD_SHARED_LIBS AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   add_library(c_acc_dbcsr_preload MODULE preload.c)
