@@ -3,8 +3,9 @@
 
 #include "common/type.h"
 
-/* A deterministic stack is put in order by one kernel, and then multiplied by another. */
-enum operation { OPERATION_MULTIPLY, OPERATION_ORDER };
+/* One kernel may rearrange a stack's entries before another multiplies them. A deterministic stack
+ * is put in order, and a plan can ask for a rough sort into bins. */
+enum operation { OPERATION_MULTIPLY, OPERATION_ORDER, OPERATION_BIN };
 
 /* What a kernel is specialised for. It has no padding, so it is compared as bytes. */
 struct problem {
@@ -34,6 +35,13 @@ static inline const char *language_name(c_acc_language language) {
 static inline int32_t mixed_class(int32_t m, int32_t n) {
   const int32_t edge = m > n ? m : n;
   return edge == 0 ? 32 : edge <= 8 ? 8 : edge <= 32 ? 32 : edge <= 128 ? 128 : C_SMM_MAX_EDGE;
+}
+
+/* The problem of the kernel that takes all shapes of this one's class. */
+static inline struct problem problem_of_class(struct problem problem) {
+  problem.m = problem.n = mixed_class(problem.m, problem.n);
+  problem.k = 0;
+  return problem;
 }
 
 static inline bool format_is_mixed(c_smm_format format) {

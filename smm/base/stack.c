@@ -26,10 +26,7 @@ static c_acc_status read_problem(const c_smm_stack *given, struct stack *stack) 
                             given->format,
                             .is_deterministic =
                                 settings.is_deterministic || given->flags & C_SMM_DETERMINISTIC};
-  if (format_is_mixed(given->format)) {
-    problem.m = problem.n = mixed_class(given->m, given->n);
-    problem.k = 0;
-  }
+  if (format_is_mixed(given->format)) problem = problem_of_class(problem);
   *stack = (struct stack){.problem = problem, .plan = given->plan ? given->plan : ""};
   return C_ACC_SUCCESS;
 }

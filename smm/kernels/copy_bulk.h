@@ -1,15 +1,14 @@
 /* Fills stages with the Tensor Memory Accelerator (TMA) of sm_90, which costs the warps nothing.
- * copy_threads.h explains the functions. B must be stored n x k. The TMA moves whole, aligned units
- * of 16 bytes, so a copy is rounded out: it lands a few bytes in, and what lies around it is read
- * but never used.
+ * copy_threads.h explains the functions. The TMA moves whole, aligned units of 16 bytes, so a copy
+ * is rounded out: it lands a few bytes in, and what lies around it is read but never used. A panel
+ * of a B that is stored k x n would come in too many pieces, so the threads copy that.
  *
- * The host defines THREADS, those in a group. */
+ * The host defines THREADS, those in a group, and B_TRANSPOSED. */
 #ifndef SMM_KERNELS_COPY_BULK_H
 #define SMM_KERNELS_COPY_BULK_H
 
 #include "common/architectures.h"
-#include "memory.h"
-#include "stage.h"
+#include "copy_elements.h"
 
 #define COPY_STATE_ELEMENTS (BANK_ROW_BYTES / ELEMENT_BYTES) /* an mbarrier for each stage */
 
@@ -21,7 +20,7 @@
    : IS_STAGGERED(PANEL, height) && IS_STAGGERED(LAST_WIDTH, height) ? 1                           \
                                                                      : FRAGMENT_K)
 #define A_PIECES PIECES(TILE_M, M)
-#define B_PIECES PIECES(TILE_N, N)
+#define B_PIECES (B_TRANSPOSED ? PIECES(TILE_N, N) : 0)
 
 C_ACC_FUNCTION unsigned stage_barrier(element *state, int stage) {
   return shared_address(state) + 8 * stage;
@@ -69,7 +68,7 @@ C_ACC_FUNCTION void copy_start(element *state, int stage, element *to, const ele
   UNROLL
   for (int turn = 0; turn < A_PIECES + B_PIECES; turn += THREADS) {
     const int index = turn + first;
-    if (index >= A_PIECES + B_PIECES) return;
+    if (index >= A_PIECES + B_PIECES) break;
     const bool is_b = index >= A_PIECES;
     const piece_of_panel piece = is_b ? find_piece(b, index - A_PIECES, TILE_N, N, B_PITCH, width)
                                       : find_piece(a, index, TILE_M, M, A_PITCH, width);
@@ -85,9 +84,12 @@ C_ACC_FUNCTION void copy_start(element *state, int stage, element *to, const ele
                    "l"(ROUNDED_DOWN(start)), "r"(bytes), "r"(barrier)
                    : "memory");
   }
+  if (!B_TRANSPOSED) copy_rows(to + A_ELEMENTS, b, width, thread);
 }
 
-C_ACC_FUNCTION void copy_end_turn(void) {}
+C_ACC_FUNCTION void copy_end_turn(void) {
+  if (!B_TRANSPOSED) copy_await_elements();
+}
 
 C_ACC_FUNCTION void copy_await(element *state, int stage, int lap) {
   unsigned has_arrived;

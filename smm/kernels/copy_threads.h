@@ -4,20 +4,9 @@
 #ifndef SMM_KERNELS_COPY_THREADS_H
 #define SMM_KERNELS_COPY_THREADS_H
 
-#include "memory.h"
-#include "stage.h"
+#include "copy_elements.h"
 
 #define COPY_STATE_ELEMENTS 0
-
-C_ACC_FUNCTION void copy_element(C_ACC_LOCAL element *to, C_ACC_GLOBAL const element *from) {
-#if ASYNC
-  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(to)), "l"(from),
-               "n"(ELEMENT_BYTES)
-               : "memory");
-#else
-  *to = *from;
-#endif
-}
 
 /* From columns of `height` that lie `stride` apart. */
 C_ACC_FUNCTION void copy_columns(C_ACC_LOCAL element *to, C_ACC_GLOBAL const element *from,
@@ -36,20 +25,6 @@ C_ACC_FUNCTION void copy_columns(C_ACC_LOCAL element *to, C_ACC_GLOBAL const ele
   }
 }
 
-/* From a B that is stored k x n, transposing it. A thread keeps to one row of the panel. */
-C_ACC_FUNCTION void copy_rows(C_ACC_LOCAL element *to, C_ACC_GLOBAL const element *from, int width,
-                              int thread) {
-  const int depth = (unsigned)thread % PANEL, first = (unsigned)thread / PANEL;
-  if (depth >= width || first >= THREADS / PANEL) return;
-  const int steps = STEPS(width), last_steps = STEPS(LAST_WIDTH);
-  const int slice = width == PANEL ? depth / STEPS(PANEL) : depth / last_steps;
-  to += slice * SLICE(TILE_N) + (depth - slice * steps) * TILE_N + first;
-  from += depth + first * K;
-  UNROLL
-  for (int column = 0; column < TILE_N; column += THREADS / PANEL)
-    if (first < TILE_N - column) copy_element(to + column, from + column * K);
-}
-
 C_ACC_FUNCTION void copy_setup(C_ACC_LOCAL element *state, int thread) {}
 
 C_ACC_FUNCTION void copy_start(C_ACC_LOCAL element *state, int stage, C_ACC_LOCAL element *to,
@@ -64,11 +39,7 @@ C_ACC_FUNCTION void copy_start(C_ACC_LOCAL element *state, int stage, C_ACC_LOCA
 
 /* Ends a turn of the ring, whether or not a copy was started in it. The thread's own part of the
  * oldest stage is then in place. */
-C_ACC_FUNCTION void copy_end_turn(void) {
-#if ASYNC
-  asm volatile("cp.async.commit_group; cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
-#endif
-}
+C_ACC_FUNCTION void copy_end_turn(void) { copy_await_elements(); }
 
 /* After a turn's barrier and this, the stage can be read. It comes after the next copy has started,
  * so that a late stage does not hold that up. */

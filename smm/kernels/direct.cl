@@ -26,6 +26,14 @@
 #define SWAPS_A(lane) (SWAPS(M, TILE_M, FRAGMENT_M) && tile_depth(lane) % 2)
 #define SWAPS_B(lane) (B_TRANSPOSED && SWAPS(N, TILE_N, FRAGMENT_N) && tile_depth(lane) % 2)
 
+/* In a B that is stored k x n, those columns belong to one fragment. The lanes of every other
+ * column then load two neighbouring steps in the reverse order. This says whether a lane does so
+ * for step `s` of a panel of `width`. */
+C_ACC_FUNCTION bool swaps_steps(int s, int width, int lane) {
+  return !B_TRANSPOSED && FRAGMENT_K > 1 && K * ELEMENT_BYTES % BANK_ROW_BYTES == 0 &&
+         ((s | 1) + 1) * FRAGMENT_K <= width && tile_b_column(lane) % 2;
+}
+
 /* One step's `count` fragments of a tile. `place` is the lane's within a fragment, and `spacing`
  * that of two places in memory. Lanes past the tile's edge repeat its last place, which only spoils
  * sums that are never stored. An address is split into the lane's part, of which there are few, and
@@ -53,10 +61,17 @@ C_ACC_FUNCTION void load_panel(fragments *panel, C_ACC_GLOBAL const element *a,
     const int depth = k + FRAGMENT_K <= width ? wanted : MIN(wanted, width - 1 - k);
     load_fragments(panel[s].a, ROWS, FRAGMENT_M, TILE_M, a + k * M, depth * M, tile_a_row(lane), 1,
                    SWAPS_A(lane));
+    const int shift = swaps_steps(s, width, lane) ? (s % 2 ? -FRAGMENT_K : FRAGMENT_K) : 0;
     load_fragments(panel[s].b, COLUMNS, FRAGMENT_N, TILE_N, b + B_INDEX(k, 0, N, K),
-                   B_INDEX(depth, 0, N, K), tile_b_column(lane), B_INDEX(0, 1, N, K),
+                   B_INDEX(depth + shift, 0, N, K), tile_b_column(lane), B_INDEX(0, 1, N, K),
                    SWAPS_B(lane));
   }
+}
+
+C_ACC_FUNCTION void swap_if(bool is_swapped, element *one, element *other) {
+  const element left = *one, right = *other;
+  *one = is_swapped ? right : left;
+  *other = is_swapped ? left : right;
 }
 
 C_ACC_FUNCTION void mend_fragments(element *loaded, int count, int size, int edge, bool is_swapped,
@@ -64,15 +79,18 @@ C_ACC_FUNCTION void mend_fragments(element *loaded, int count, int size, int edg
   UNROLL
   for (int i = 0; i < count; ++i) loaded[i] = is_inside ? loaded[i] : element_zero();
   UNROLL
-  for (int i = 0; i + 1 < count && (i + 2) * size <= edge; i += 2) {
-    const element left = loaded[i], right = loaded[i + 1];
-    loaded[i] = is_swapped ? right : left;
-    loaded[i + 1] = is_swapped ? left : right;
-  }
+  for (int i = 0; i + 1 < count && (i + 2) * size <= edge; i += 2)
+    swap_if(is_swapped, &loaded[i], &loaded[i + 1]);
 }
 
 /* Only now are the swaps undone and the repeats cleared, since that waits for the loads. */
 C_ACC_FUNCTION void use_panel(sums *piece, fragments *panel, int width, int lane) {
+  UNROLL
+  for (int s = 0; s + 1 < DEPTH; s += 2) {
+    UNROLL
+    for (int j = 0; j < COLUMNS; ++j)
+      swap_if(swaps_steps(s, width, lane), &panel[s].b[j], &panel[s + 1].b[j]);
+  }
   UNROLL
   for (int s = 0; s < DEPTH; ++s) {
     const int k = s * FRAGMENT_K;

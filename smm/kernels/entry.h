@@ -18,4 +18,9 @@ typedef struct {
   offset a, b, c;
 } entry;
 
+/* An entry with its shape, for the kernels that take any. */
+typedef struct {
+  offset m, n, k, a, b, c;
+} task;
+
 #endif

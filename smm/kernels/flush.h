@@ -1,7 +1,8 @@
 /* Adds a warp's sums to C, with atomics.
  *
  * The host defines GATHER, the columns of fragments that pass through shared memory at once (0 for
- * none), and PREFETCH, which is 1 if C is fetched to L2 beforehand. */
+ * none); PREFETCH, which is 1 if C is fetched to L2 beforehand; and ANY_SHAPE, which is 1 if the
+ * kernel is not compiled for one shape. */
 #ifndef SMM_KERNELS_FLUSH_H
 #define SMM_KERNELS_FLUSH_H
 
@@ -59,7 +60,7 @@ C_ACC_FUNCTION void sums_flush(const sums *piece, element alpha, C_ACC_GLOBAL el
                                view wanted, int lane, C_ACC_LOCAL element *scratch) {
   UNROLL
   for (int j = 0; j < COLUMNS; ++j) {
-    if (MIXED && j * FRAGMENT_N >= wanted.columns.end) break;
+    if (ANY_SHAPE && j * FRAGMENT_N >= wanted.columns.end) break;
     UNROLL
     for (int at = 0; at < ROWS * SUMS; ++at) {
       const int i = at / SUMS, s = at % SUMS;
@@ -109,7 +110,7 @@ C_ACC_FUNCTION void sums_flush(const sums *piece, element alpha, C_ACC_GLOBAL el
     c_acc_warp_barrier();
     C_ACC_GLOBAL element *const to = c + left * wanted.height;
     const int count = height * MIN(GATHER * FRAGMENT_N, wanted.columns.end - left);
-#  if MIXED
+#  if ANY_SHAPE
     const float inverse = 1.0f / height;
     NO_UNROLL
     for (int at = lane; at < count; at += LANES) {

@@ -1,5 +1,5 @@
-/* The mixed kernel, for any shapes: the direct kernel's method, with sizes that it reads from each
- * entry. A group takes a share of the stack, a window at a time. TEAM of its warps take a part of
+/* The mixed kernel, for any shapes: the direct kernel's method, with sizes that it learns as it
+ * runs. A group takes a share of the stack, a window at a time. TEAM of its warps take a part of
  * the window, and the tiles of that in turn with the same warps of job.teams groups.
  *
  * Besides what the headers need, the host defines TEAM, the THREADS in a group, and the GROUPS on a
@@ -38,8 +38,8 @@ C_ACC_FUNCTION void load_guarded(fragments *panel, C_ACC_GLOBAL const element *a
 
 /* The tile at `row` and `column` of a run's C block. */
 C_ACC_FUNCTION void sum_tile(sums *piece, C_ACC_GLOBAL const element *a,
-                             C_ACC_GLOBAL const element *b, C_ACC_LOCAL const entry *run,
-                             int length, int row, int column, int lane) {
+                             C_ACC_GLOBAL const element *b, C_ACC_LOCAL const task *run, int length,
+                             int row, int column, int lane) {
   const int m = run->m, n = run->n, depth = tile_depth(lane);
   const int my_row = row + tile_a_row(lane), my_column = column + tile_b_column(lane);
   sums_clear(piece);
@@ -78,11 +78,11 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
   NO_UNROLL
   for (int first = mine.first; first < mine.end; first += WINDOW) {
     const int count = MIN(WINDOW, mine.end - first), parts = THREADS / LANES / TEAM;
-    window_fill(open, mine.entries + first, count, thread);
+    window_fill(open, mine.entries + first, count, job, thread);
     const int end = window_cut(open, count, part + 1, parts);
     NO_UNROLL
     for (int at = window_cut(open, count, part, parts), length; at < end; at += length) {
-      C_ACC_LOCAL const entry *const run = open->entries + at;
+      C_ACC_LOCAL const task *const run = open->entries + at;
       const int m = run->m, n = run->n;
       int depth = run->k;
       NO_UNROLL

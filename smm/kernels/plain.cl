@@ -13,18 +13,16 @@ C_ACC_KERNEL void smm_plain(C_ACC_GLOBAL const entry *entries, C_ACC_GLOBAL cons
   const int thread = c_acc_group_index(0) % job.teams * THREADS + c_acc_thread_index(0);
   const share mine = share_at(entries, sorted, job, index);
   for (int at = mine.first; at < mine.end; ++at) {
-    const entry now = mine.entries[at];
-#if MIXED
-    job.m = now.m, job.n = now.n, job.k = now.k;
-#endif
-    if (thread == 0) tally_add(tallies, index, (c_acc_int64)(job.m * job.n) * job.k);
-    for (int i = thread; i < job.m * job.n && job.k > 0; i += job.teams * THREADS) {
+    const task now = task_of(mine.entries[at], job);
+    const int m = now.m, n = now.n, depth = now.k;
+    if (thread == 0) tally_add(tallies, index, (c_acc_int64)(m * n) * depth);
+    for (int i = thread; i < m * n && depth > 0; i += job.teams * THREADS) {
       element sum = element_zero();
       NO_UNROLL
-      for (int k = 0; k < job.k; ++k) {
+      for (int k = 0; k < depth; ++k) {
         const element term =
-            element_times((a + now.a)[i % job.m + k * job.m - job.index_base],
-                          (b + now.b)[B_INDEX(k, i / job.m, job.n, job.k) - job.index_base]);
+            element_times((a + now.a)[i % m + k * m - job.index_base],
+                          (b + now.b)[B_INDEX(k, i / m, n, depth) - job.index_base]);
         for (int p = 0; p < PARTS; ++p) sum.part[p] += term.part[p];
       }
       element_add_atomically(c + now.c + (i - job.index_base), element_times(alpha, sum));

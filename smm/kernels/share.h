@@ -22,6 +22,15 @@ typedef struct {
   int index_base, count, quota, longer, teams, m, n, k;
 } work;
 
+C_ACC_FUNCTION task task_of(entry given, work job) {
+#if MIXED
+  const task result = {given.m, given.n, given.k, given.a, given.b, given.c};
+#else
+  const task result = {job.m, job.n, job.k, given.a, given.b, given.c};
+#endif
+  return result;
+}
+
 C_ACC_FUNCTION int share_start(work job, int index) {
   return index * job.quota + MIN(index, job.longer);
 }

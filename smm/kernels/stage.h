@@ -4,6 +4,8 @@
  * tile_depth: the order of the terms of a sum is free. With slices that start 32 bytes apart in the
  * banks, the lanes of a load then never meet in a bank, whatever the block's height.
  *
+ * A B that is stored k x n stays so in the stage. Each of its columns holds a part of every slice.
+ *
  * The host defines the shape M, N, K; the group's WARPS_M by WARPS_N warps; the number of STAGES;
  * DEPTH, the steps along k in a panel; A_ELEMENTS and B_ELEMENTS, the sizes of a stage's panels;
  * and A_PITCH and B_PITCH, the distances between their columns. */
@@ -25,5 +27,8 @@
  */
 #define SLICE(height)                                                                              \
   (((STEPS(PANEL) * (height)*ELEMENT_BYTES + 47) / 64 * 64 + 32) / ELEMENT_BYTES)
+
+/* From one slice to the next, within such a column of B. */
+#define B_COLUMN_SLICE (B_PITCH / FRAGMENT_K)
 
 #endif

@@ -52,9 +52,18 @@ C_ACC_FUNCTION void cursor_advance(cursor *place, share mine) {
 #  define UNROLLED_STEPS STEPS(PANEL)
 #endif
 
+/* Where the lane's element of B is, for fragment `j` and step `s`. `column` is the lane's in the
+ * first fragment. With B stored k x n, lanes past the tile's edge repeat its last column. */
+C_ACC_FUNCTION int b_place(int column, int j, int s) {
+  if (B_TRANSPOSED) return column + (s * B_PITCH + j * FRAGMENT_N);
+  const bool is_inside = (WARPS_N - 1) * WARP_N + (j + 1) * FRAGMENT_N <= TILE_N;
+  const int first = j * FRAGMENT_N;
+  return (is_inside ? column : MIN(column, TILE_N - 1 - first)) * B_PITCH + (first * B_PITCH + s);
+}
+
 /* Lanes past the tile's edge read what follows it, which only spoils sums that are never stored. */
 C_ACC_FUNCTION void multiply_step(sums *piece, C_ACC_LOCAL const element *a,
-                                  C_ACC_LOCAL const element *b, int s, int my_steps) {
+                                  C_ACC_LOCAL const element *b, int column, int s, int my_steps) {
   const bool is_inside = K % FRAGMENT_K == 0 || s < SURE_STEPS || s < my_steps;
   fragments step;
   UNROLL
@@ -62,21 +71,21 @@ C_ACC_FUNCTION void multiply_step(sums *piece, C_ACC_LOCAL const element *a,
     step.a[i] = is_inside ? a[s * A_PITCH + i * FRAGMENT_M] : element_zero();
   UNROLL
   for (int j = 0; j < COLUMNS; ++j)
-    step.b[j] = is_inside ? b[s * B_PITCH + j * FRAGMENT_N] : element_zero();
+    step.b[j] = is_inside ? b[b_place(column, j, s)] : element_zero();
   sums_add_product(piece, &step, WARP_M, WARP_N, 0);
 }
 
 C_ACC_FUNCTION void multiply_panel(sums *piece, C_ACC_LOCAL const element *a,
-                                   C_ACC_LOCAL const element *b, int width, int lane) {
+                                   C_ACC_LOCAL const element *b, int column, int width, int lane) {
   const int steps = STEPS(width), my_steps = width - tile_depth(lane) * steps;
   UNROLL
   for (int s = 0; s < UNROLLED_STEPS; ++s) {
     if (s >= STEPS(LAST_WIDTH) && s >= steps) break;
-    multiply_step(piece, a, b, s, my_steps);
+    multiply_step(piece, a, b, column, s, my_steps);
   }
   if (UNROLLED_STEPS == STEPS(PANEL)) return; /* the compiler cannot always tell */
   NO_UNROLL
-  for (int s = UNROLLED_STEPS; s < steps; ++s) multiply_step(piece, a, b, s, my_steps);
+  for (int s = UNROLLED_STEPS; s < steps; ++s) multiply_step(piece, a, b, column, s, my_steps);
 }
 
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
@@ -128,12 +137,13 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
       const int width = cursor_width(&used), slice = tile_depth(lane);
       const int a_start =
           copy_slice_start(a + used.now.a + used.k * M, TILE_M, M, A_PITCH, width, slice);
-      const int b_start =
-          copy_slice_start(b + used.now.b + used.k * N, TILE_N, N, B_PITCH, width, slice);
+      const int b_start = B_TRANSPOSED ? copy_slice_start(b + used.now.b + used.k * N, TILE_N, N,
+                                                          B_PITCH, width, slice)
+                                       : slice * B_COLUMN_SLICE;
       C_ACC_LOCAL const element *const stage = stages + used.stage * STAGE_ELEMENTS;
       copy_await(shared, used.stage, lap);
-      multiply_panel(&piece, stage + a_start + row + tile_a_row(lane),
-                     stage + A_ELEMENTS + b_start + column + tile_b_column(lane), width, lane);
+      multiply_panel(&piece, stage + a_start + row + tile_a_row(lane), stage + A_ELEMENTS + b_start,
+                     column + tile_b_column(lane), width, lane);
       cursor_advance(&used, mine);
       lap += used.stage == 0;
     } while (used.at < mine.end && used.now.c == run);

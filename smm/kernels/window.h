@@ -6,8 +6,8 @@
 #ifndef SMM_KERNELS_WINDOW_H
 #define SMM_KERNELS_WINDOW_H
 
-#include "entry.h"
 #include "panel.h"
+#include "share.h"
 
 #define RANK_BITS 9
 #define MAX_COST 4095
@@ -18,11 +18,11 @@ typedef struct __attribute__((aligned(8))) {
 
 typedef struct {
   ticket tickets[WINDOW];
-  entry entries[WINDOW];
+  task entries[WINDOW];
   unsigned costs_before[WINDOW], total_cost;
 } window;
 
-C_ACC_FUNCTION ticket ticket_of(entry given, int index) {
+C_ACC_FUNCTION ticket ticket_of(task given, int index) {
   const int tiles = DIVIDE_UP((unsigned)given.m, WARP_M) * DIVIDE_UP((unsigned)given.n, WARP_N);
   const int cost = MIN(tiles, MAX_COST) * (1 + DIVIDE_UP((unsigned)given.k, PANEL));
   /* Blocks that differ only in the bits that are lost here get shorter runs, and that is all. A
@@ -34,8 +34,8 @@ C_ACC_FUNCTION ticket ticket_of(entry given, int index) {
 
 /* Each thread finds the place of one entry, by adding up the weights of those before it. */
 C_ACC_FUNCTION void window_fill(C_ACC_LOCAL window *open, C_ACC_GLOBAL const entry *entries,
-                                int count, int thread) {
-  const entry given = entries[MIN(thread, count - 1)];
+                                int count, work job, int thread) {
+  const task given = task_of(entries[MIN(thread, count - 1)], job);
   const ticket mine = ticket_of(given, thread), none = {0, 0};
   if (thread < WINDOW) open->tickets[thread] = thread < count ? mine : none;
   c_acc_barrier();

@@ -39,7 +39,7 @@ static c_acc_status check_plan(struct request request, const struct target *targ
   struct problem problem = *request.problem;
   problem.m = MIN(problem.m, MAX_CHECKED_EDGE);
   problem.n = MIN(problem.n, MAX_CHECKED_EDGE);
-  problem.k = format_is_mixed(problem.format) ? 19 : MIN(problem.k, MAX_CHECKED_EDGE);
+  problem.k = problem.k ? MIN(problem.k, MAX_CHECKED_EDGE) : 19;
   problem.is_deterministic = false;
   request.problem = &problem;
   struct kernel fast = {0}, plain = {0};

@@ -4,7 +4,10 @@
 #include "common/status.h"
 #include "overlap.h"
 
-enum { MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS };
+enum {
+  MAX_SORTED_ENTRIES = 1 << ORDER_INDEX_BITS,
+  MIN_BINNED_ENTRIES = 2048 /* with fewer, a second launch costs more than it saves */
+};
 
 /* The kernels' argument that says how the stack is cut into shares. It must match the struct in
  * kernels/share.h. */
@@ -80,6 +83,27 @@ static c_acc_status sort(const struct kernel *order, const struct stack *stack, 
                arguments, COUNT_OF(arguments), stream);
 }
 
+static c_acc_status sort_into_bins(const struct kernel *order, int most_length, const void *entries,
+                                   void *binned, int count, c_acc_stream stream) {
+  const int length = even_part(count, most_length);
+  const c_acc_argument arguments[] = {
+      {entries, 0}, {binned, 0}, {&count, sizeof count}, {&length, sizeof length}};
+  const c_acc_grid grid = {{(uint32_t)(DIVIDE_UP(count, length) * BIN_GROUPS)},
+                           {(uint32_t)order->geometry.threads}};
+  return start(order, false, &grid, arguments, COUNT_OF(arguments), stream);
+}
+
+static c_acc_status launch_piece(const struct kernel *kernel, const struct kernel *order,
+                                 const struct stack *stack, const void *entries, void *scratch,
+                                 int count, c_acc_stream stream) {
+  if (order && stack->problem.is_deterministic) {
+    TRY(sort(order, stack, entries, scratch, count, stream));
+    return launch(kernel, stack, entries, sorted_in(scratch, count), count, stream);
+  }
+  if (order) TRY(sort_into_bins(order, kernel->plan.sort, entries, scratch, count, stream));
+  return launch(kernel, stack, order ? scratch : entries, NULL, count, stream);
+}
+
 static c_acc_status launch_pieces(const struct kernel *kernel, const struct kernel *order,
                                   const struct stack *stack, void *scratch, c_acc_stream stream) {
   /* At worst, each entry is a share of its own. */
@@ -89,16 +113,16 @@ static c_acc_status launch_pieces(const struct kernel *kernel, const struct kern
   for (int64_t done = 0; done < stack->count; done += most) {
     const char *entries =
         (const char *)stack->entries + (size_t)done * format_entry_bytes(stack->problem.format);
-    const int count = (int)MIN(most, stack->count - done);
-    if (order) TRY(sort(order, stack, entries, scratch, count, stream));
-    TRY(launch(kernel, stack, entries, order ? sorted_in(scratch, count) : NULL, count, stream));
+    TRY(launch_piece(kernel, order, stack, entries, scratch, (int)MIN(most, stack->count - done),
+                     stream));
   }
   return C_ACC_SUCCESS;
 }
 
 c_acc_status launch_stack(const struct kernel *kernel, const struct kernel *order,
                           const struct stack *stack, c_acc_stream stream) {
-  if (!order) return launch_pieces(kernel, NULL, stack, NULL, stream);
+  const bool is_short = !stack->problem.is_deterministic && stack->count < MIN_BINNED_ENTRIES;
+  if (!order || is_short) return launch_pieces(kernel, NULL, stack, NULL, stream);
   const size_t each = sizeof(int64_t) + format_entry_bytes(stack->problem.format);
   void *scratch = NULL;
   TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE,

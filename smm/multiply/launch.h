@@ -19,7 +19,8 @@ struct kernel {
   double *tallies;
 };
 
-/* `order` is the kernel that sorts, and is NULL unless the stack is deterministic. */
+/* `order` is the kernel that sorts a deterministic stack, or that fills the bins for a plan with
+ * `sort`. Otherwise it is NULL. */
 c_acc_status launch_stack(const struct kernel *kernel, const struct kernel *order,
                           const struct stack *stack, c_acc_stream stream);
 

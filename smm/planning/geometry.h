@@ -10,7 +10,8 @@ enum {
   TALLIES = 64, /* each a double, on a line of its own */
   TALLIES_BYTES = TALLIES * CACHE_LINE_BYTES,
   ORDER_INDEX_BITS = 15,
-  ORDER_GROUPS = 8 /* each has a byte of one 64-bit flag */
+  ORDER_GROUPS = 8, /* each has a byte of one 64-bit flag */
+  BIN_GROUPS = 8    /* for each segment of a stack */
 };
 
 struct geometry {

@@ -62,7 +62,7 @@ int heuristic_plans(const struct problem *problem, const struct target *target,
                     struct plan plans[MAX_PLANS]) {
   if (target->language == C_ACC_LANGUAGE_HOST) return host_plans(problem, target, plans);
   int count = 0;
-  const bool is_mixed = format_is_mixed(problem->format);
+  const bool is_mixed = !problem->k; /* it is a class of shapes */
   struct plan (*const plan_for)(const struct problem *, const struct target *, int) =
       is_mixed ? mixed_plan : portable_plan;
   if (target->tile == TILE_MMA)

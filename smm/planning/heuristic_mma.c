@@ -85,9 +85,12 @@ static void size_stages(struct plan *plan, const struct problem *problem,
   const int step_bytes = MMA_FRAGMENT_K * (height + width) * type_bytes(problem->type) +
                          (is_cut ? COLUMN_PADDING_BYTES : 0),
             room = (int)target->shared_bytes / plan->stages;
-  const int steps = (room / least_groups - STAGE_PADDING_BYTES) / step_bytes;
+  /* A B that is stored k x n may be padded by one step. */
+  const int padding = STAGE_PADDING_BYTES + (problem->layout == C_SMM_B_NORMAL) * MMA_FRAGMENT_K *
+                                                width * type_bytes(problem->type);
+  const int steps = (room / least_groups - padding) / step_bytes;
   plan->depth = even_part(extent.steps, MIN(warps > 1 && plan->copy == COPY_BULK ? 16 : 8, steps));
-  plan->groups = MIN(most_groups, room / (plan->depth * step_bytes + STAGE_PADDING_BYTES));
+  plan->groups = MIN(most_groups, room / (plan->depth * step_bytes + padding));
 }
 
 /* About the cycles of a compute unit for one step along k. The tensor cores take 4 for two
@@ -120,7 +123,7 @@ static struct plan staged_plan(const struct problem *problem, const struct targe
                       .share = SHORT_SHARE,
                       .reach = SHORT_RUN,
                       .prefetch = target->has_bulk_copy};
-  if (target->has_bulk_copy && problem->layout == C_SMM_B_TRANSPOSED) plan.copy = COPY_BULK;
+  if (target->has_bulk_copy) plan.copy = COPY_BULK;
   double least_cycles = INFINITY;
   for (int most_edge = 6; most_edge >= 4; most_edge -= 2) {
     for (plan.warps_n = 1; plan.warps_n <= MOST_WARPS_ALONG_EDGE; ++plan.warps_n) {

@@ -46,6 +46,7 @@ static const struct parameter parameters[] = {
     NUMBER(gather, DIRECT | MIXED, 0, 16),
     NUMBER(overlap, DIRECT, 1, 8),
     NUMBER(teams, MIXED | PLAIN, 1, 64),
+    NUMBER(sort, MIXED, 0, 1 << 15),
     NUMBER(warps_m, STAGED, 1, 16),
     NUMBER(warps_n, STAGED, 1, 16),
     NUMBER(stages, STAGED, 2, 16),

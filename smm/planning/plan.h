@@ -33,6 +33,7 @@ struct plan {
   int ahead;   /* direct: whether the next batch is loaded before C is updated */
   int overlap; /* direct: stacks that share the device when they follow each other */
   int teams;   /* mixed, plain: that take a share's tiles in turn */
+  int sort;    /* mixed: entries that are sorted into bins together beforehand; 0 for none */
   int warps_m, warps_n; /* staged: in a group */
   int stages, copy;     /* staged */
 };

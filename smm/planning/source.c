@@ -18,6 +18,7 @@ static void define_warp(struct constants *constants, const struct plan *plan,
   define(constants, "DEPTH", plan->depth);
   define(constants, "GATHER", plan->gather);
   define(constants, "PREFETCH", plan->prefetch);
+  define(constants, "ANY_SHAPE", plan->family == FAMILY_MIXED);
   define(constants, "ASYNC", target->has_async_copy);
 }
 
@@ -51,6 +52,10 @@ static struct algorithm define_algorithm(struct constants *constants, const stru
     define(constants, "INDEX_BITS", ORDER_INDEX_BITS);
     define(constants, "GROUPS", ORDER_GROUPS);
     return (struct algorithm){"order.cl", "smm_order"};
+  }
+  if (problem->operation == OPERATION_BIN) {
+    define(constants, "GROUPS", BIN_GROUPS);
+    return (struct algorithm){"bins.cl", "smm_bins"};
   }
   define_share(constants, plan, problem);
   if (plan->family == FAMILY_PLAIN) return (struct algorithm){"plain.cl", "smm_plain"};

@@ -49,6 +49,14 @@ TEST(each_family_matches) {
   }
 }
 
+/* With several segments, in a stack that needs two launches. */
+TEST(a_stack_that_is_sorted_into_bins_matches) {
+  if (selected_device().language == C_ACC_LANGUAGE_HOST) SKIP("the host has no such plan");
+  check_recipe((struct recipe){9, 5, 2, 33000, C_SMM_FLOAT, .format = C_SMM_MIXED_32,
+                               .order = ORDER_SHUFFLED, .index_base = 1,
+                               .plan = "mixed rows=2 columns=2 depth=2 share=1024 sort=12000"});
+}
+
 TEST(the_reported_plan_can_be_given_back) {
   char chosen[C_SMM_MAX_PLAN_BYTES], given[C_SMM_MAX_PLAN_BYTES];
   c_smm_stack stack = {sizeof stack, .m = 5, .n = 5, .k = 5};
@@ -62,6 +70,7 @@ TEST(the_reported_plan_can_be_given_back) {
 int test_families(void) {
   const struct CMUnitTest families[] = {
       INITIALISED(each_family_matches),
+      INITIALISED(a_stack_that_is_sorted_into_bins_matches),
       INITIALISED(the_reported_plan_can_be_given_back),
   };
   return cmocka_run_group_tests(families, NULL, NULL);

@@ -64,6 +64,7 @@ static void the_heuristics_plans_compile(void **state) {
       {78, 78, 78, .layout = C_SMM_B_TRANSPOSED},
       {32, 32, 0, C_SMM_COMPLEX_DOUBLE, .format = C_SMM_MIXED_32, .is_deterministic = true},
       {.format = C_SMM_MIXED_64, .operation = OPERATION_ORDER},
+      {.format = C_SMM_MIXED_32, .operation = OPERATION_BIN},
       {.m = 1000, .n = 130, .k = 1}};
   const struct target target = target_for(*state);
   for (size_t i = 0; i < COUNT_OF(problems); ++i) {

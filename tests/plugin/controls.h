@@ -15,6 +15,7 @@ struct controls {
   _Atomic c_acc_status failure;
   atomic_long live_objects; /* open devices, streams, events, allocations and kernels */
   atomic_long allocations, compilations;
+  const char *_Atomic launched_entry; /* of the latest kernel, while that is loaded */
 };
 
 #endif

@@ -21,6 +21,7 @@ struct kernel {
   void (*run)(const c_acc_grid *grid, void *const *values);
   int count;
   size_t bytes[C_ACC_MAX_ARGUMENTS];
+  char entry[64];
 };
 
 /* Libraries are kept for the life of the process, so that a test can repeat a kernel's whole life
@@ -163,6 +164,7 @@ static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, c
   *(void **)&parameters = dlsym(library, "test_parameters");
   *(void **)&kernel->run = dlsym(library, "test_run");
   kernel->count = parameters(kernel->bytes);
+  snprintf(kernel->entry, sizeof kernel->entry, "%s", source->entry);
   ++controls.live_objects;
   *result = kernel;
   return C_ACC_SUCCESS;
@@ -203,6 +205,7 @@ static c_acc_status kernel_launch(void *kernel, const c_acc_grid *grid,
   MAY_FAIL();
   TRY(kernel_check(kernel, arguments, count));
   struct launch launch = {kernel, *grid, {{0}}};
+  controls.launched_entry = launch.kernel->entry;
   for (int i = 0; i < count; ++i)
     memcpy(launch.values[i], arguments[i].bytes ? arguments[i].value : &arguments[i].value,
            launch.kernel->bytes[i]);

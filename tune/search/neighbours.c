@@ -15,7 +15,8 @@ struct choices {
 static const struct choices groups = CHOICES(1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32),
                             shares = CHOICES(2, 4, 8, 16, 32, 64, LONG_SHARE),
                             reaches = CHOICES(0, 3, 7), counts = CHOICES(1, 2, 3, 4, 6, 8),
-                            teams = CHOICES(1, 2, 4, 8, 16);
+                            teams = CHOICES(1, 2, 4, 8, 16),
+                            segments = CHOICES(0, 8192, 16384, 32768);
 
 static struct choices warps(void) {
   struct choices choices = {.count = COUNT_OF(warp_choices)};
@@ -131,6 +132,7 @@ static void mixed_neighbours(struct origin *origin) {
   vary(origin, &plan->depth, counts);
   vary(origin, &plan->share, shares);
   vary(origin, &plan->teams, teams);
+  vary(origin, &plan->sort, segments);
   vary(origin, &plan->rows, range(1, 8, 1));
   vary(origin, &plan->columns, range(1, 8, 1));
   vary(origin, &plan->gather, range(0, 8, 1));

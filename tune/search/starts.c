@@ -63,9 +63,7 @@ static void staged_starts(struct plan base, const struct problem *problem, c_acc
   plan.family = FAMILY_STAGED;
   plan.stages = 2;
   plan.share = 16;
-  if (language == C_ACC_LANGUAGE_CUDA && plan.tile == TILE_MMA &&
-      problem->layout == C_SMM_B_TRANSPOSED)
-    plan.copy = COPY_BULK;
+  if (language == C_ACC_LANGUAGE_CUDA && plan.tile == TILE_MMA) plan.copy = COPY_BULK;
 
   struct rated_plan rated[MOST_WARPS_ALONG_EDGE * MOST_WARPS_ALONG_EDGE];
   size_t count = 0;

@@ -4,6 +4,7 @@
 #include "tune/base/program.h"
 
 #include <dlfcn.h>
+#include <omp.h>
 #include <stdlib.h>
 
 dbm_multiply_function dbm_multiply; /* libc_acc_dbm's */
@@ -65,9 +66,18 @@ void *peer_make(int32_t block_rows, int32_t block_columns, const int32_t *row_si
                    column_sizes);
   distribution_release(distribution);
   free(zeros);
+  const int count = (int)row_starts[block_rows];
+  int *rows = allocate_zeroed((size_t)count, sizeof *rows);
   for (int32_t row = 0; row < block_rows; ++row)
-    for (int64_t i = row_starts[row]; i < row_starts[row + 1]; ++i)
-      put_block(matrix, row, columns[i], false, values + offsets[i]);
+    for (int64_t i = row_starts[row]; i < row_starts[row + 1]; ++i) rows[i] = row;
+#pragma omp parallel
+  {
+    found.dbm_reserve_blocks(matrix, omp_get_thread_num() ? 0 : count, rows, columns);
+#pragma omp for
+    for (int i = 0; i < count; ++i)
+      put_block(matrix, rows[i], columns[i], false, values + offsets[i]);
+  }
+  free(rows);
   return matrix;
 }
 

@@ -1,6 +1,8 @@
 /* time_dbm and time_dbcsr take workloads: model liquids, or files of recorded products. They time
  * each through the library's own call, by the library and by c_acc, with the matrices starting and
- * ending in the library's form on the host. They fail unless the two results agree. */
+ * ending in the library's form on the host. They fail unless the two results agree.
+ *
+ * BENCHMARK_RUNS sets the number of warm runs. */
 #include "peer.h"
 #include "tune/base/program.h"
 #include "tune/workloads/liquid.h"
@@ -10,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { WARM_RUNS = 3 };
+static int warm_runs = 3;
 
 struct outcome {
   double seconds; /* of the best warm run */
@@ -38,7 +40,7 @@ static void *make(const struct block_matrix *matrix) {
 static struct outcome measure(bool is_on_c_acc, const struct whole_product *product, void *a,
                               void *b) {
   struct outcome outcome = {.seconds = INFINITY};
-  for (int run = 0; run <= WARM_RUNS; ++run) {
+  for (int run = 0; run <= warm_runs; ++run) {
     void *c = make(&product->c);
     const double start = seconds_now();
     outcome.flops = (double)peer_multiply(is_on_c_acc, product->is_a_transposed,
@@ -46,7 +48,7 @@ static struct outcome measure(bool is_on_c_acc, const struct whole_product *prod
                                           product->beta, c, product->keeps_pattern, product->eps);
     if (run > 0) outcome.seconds = fmin(outcome.seconds, seconds_now() - start);
     outcome.blocks = (double)peer_count_blocks(c);
-    if (run == WARM_RUNS) outcome.sum_of_squares = peer_sum_of_squares(c);
+    if (run == warm_runs) outcome.sum_of_squares = peer_sum_of_squares(c);
     peer_release(c);
   }
   return outcome;
@@ -81,6 +83,8 @@ static double compare(const char *workload) {
 int main(int argc, char **argv) {
   if (argc < 2) die("give liquids, such as 23:11:4, or files of recorded products");
   setenv("C_ACC_STATISTICS", "1", true); /* they show whether c_bsm has taken the products */
+  const char *runs = getenv("BENCHMARK_RUNS");
+  if (runs) warm_runs = (int)parse_number("BENCHMARK_RUNS", runs, 1, 1000);
   start_session();
   printf("%12s %12s %8s %10s %16s %20s  %s\n", "library_ms", "c_acc_ms", "speedup", "blocks",
          "flops", "sum_of_squares", "workload");
