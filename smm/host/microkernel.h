@@ -36,14 +36,6 @@ struct microkernel {
   struct area upper, lower;
 };
 
-/* Returns false if the family has no microkernel for the problem, which has a shape. */
-bool microkernel_find(int family, const struct problem *problem, struct microkernel *microkernel);
-
-/* The same, but the fastest family that needs no generated code then stands in. It also does for
- * libxsmm in a mixed stack, unless that may generate code for the shape. */
-void microkernel_find_any(int family, const struct problem *problem,
-                          struct microkernel *microkernel);
-
 /* Each completes a microkernel whose sizes are set, or returns false if it has none for them. */
 bool microkernel_use_loops(struct microkernel *microkernel);
 bool microkernel_use_libxsmm(struct microkernel *microkernel);

@@ -3,6 +3,7 @@
 #include "common/host/dense.h"
 #include "common/host/threads.h"
 #include "common/status.h"
+#include "family.h"
 #include "host.h"
 #include "workspace.h"
 

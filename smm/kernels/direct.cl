@@ -30,8 +30,8 @@
  * column then load two neighbouring steps in the reverse order. This says whether a lane does so
  * for step `s` of a panel of `width`. */
 C_ACC_FUNCTION bool swaps_steps(int s, int width, int lane) {
-  return !B_TRANSPOSED && FRAGMENT_K > 1 && K * ELEMENT_BYTES % BANK_ROW_BYTES == 0 &&
-         ((s | 1) + 1) * FRAGMENT_K <= width && tile_b_column(lane) % 2;
+  const bool meets = !B_TRANSPOSED & (FRAGMENT_K > 1) & (K * ELEMENT_BYTES % BANK_ROW_BYTES == 0);
+  return meets & (((s | 1) + 1) * FRAGMENT_K <= width) & (tile_b_column(lane) % 2);
 }
 
 /* One step's `count` fragments of a tile. `place` is the lane's within a fragment, and `spacing`

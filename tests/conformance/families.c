@@ -49,12 +49,11 @@ TEST(each_family_matches) {
   }
 }
 
-/* With several segments, in a stack that needs two launches. */
 TEST(a_stack_that_is_sorted_into_bins_matches) {
   if (selected_device().language == C_ACC_LANGUAGE_HOST) SKIP("the host has no such plan");
-  check_recipe((struct recipe){9, 5, 2, 33000, C_SMM_FLOAT, .format = C_SMM_MIXED_32,
+  check_recipe((struct recipe){3, 2, 2, 2050, C_SMM_FLOAT, .format = C_SMM_MIXED_32,
                                .order = ORDER_SHUFFLED, .index_base = 1,
-                               .plan = "mixed rows=2 columns=2 depth=2 share=1024 sort=12000"});
+                               .plan = "mixed warps=2 share=1024 sort=700"});
 }
 
 TEST(the_reported_plan_can_be_given_back) {

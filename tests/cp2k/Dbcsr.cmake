@@ -16,7 +16,7 @@ endif()
 
 add_library(dbcsr_session OBJECT session.F90)
 target_include_directories(dbcsr_session PUBLIC ${DBCSR_MODULE_DIR} ${CMAKE_Fortran_MODULE_DIRECTORY})
-set(below_dbcsr LAPACK::LAPACK c_acc_openmp)
+set(below_dbcsr LAPACK::LAPACK c_acc_openmp c_acc_dbcsr) # that DBCSR may be built on the adapter
 if(MPI_Fortran_FOUND)
   target_compile_definitions(dbcsr_session PRIVATE HAVE_MPI)
   target_link_libraries(dbcsr_session PUBLIC MPI::MPI_Fortran)
@@ -37,7 +37,7 @@ if(DBCSR_LIBRARY MATCHES "[.]a$")
   target_link_libraries(shared_dbcsr PRIVATE dbcsr_session
     -Wl,-Bsymbolic,--whole-archive ${DBCSR_LIBRARY} -Wl,--no-whole-archive ${below_dbcsr})
 else()
-  target_link_libraries(shared_dbcsr PRIVATE dbcsr_session PUBLIC ${DBCSR_LIBRARY})
+  target_link_libraries(shared_dbcsr PRIVATE dbcsr_session PUBLIC ${DBCSR_LIBRARY} c_acc_dbcsr)
 endif()
 add_executable(dbcsr_suite_shared)
 target_link_libraries(dbcsr_suite_shared PRIVATE shared_dbcsr dbcsr_checks c_bsm_dbcsr)

@@ -97,7 +97,7 @@ TEST(a_stack_can_ask_for_the_heuristic) {
 TEST(a_row_that_does_not_fit_the_device_leaves_it_to_the_heuristic) {
   static const char *const tables[] = {HEADER "\n" KEY "direct tile=mma", HEADER "\n" KEY "libxsmm",
                                        HEADER "\n" KEY "staged warps_m=16 warps_n=16",
-                                       HEADER "\n" KEY "mixed"};
+                                       HEADER "\n" KEY "mixed warps=3 teams=2"};
   for (size_t i = 0; i < COUNT_OF(tables); ++i) {
     use_table(tables[i]);
     expect_tuned(false);

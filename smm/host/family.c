@@ -1,4 +1,4 @@
-#include "microkernel.h"
+#include "family.h"
 
 #include "common/arithmetic.h"
 #include "common/host/processor.h"
