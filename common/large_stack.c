@@ -38,7 +38,7 @@ static size_t bytes_left(void) {
 
 static void start_call(void) { starting->work(starting->context); }
 
-static bool run_on(char *low, size_t bytes, struct call *call) {
+static bool run_on(void *low, size_t bytes, struct call *call) {
   ucontext_t callee;
   if (getcontext(&callee) != 0) return false;
   callee.uc_stack = (stack_t){.ss_sp = low, .ss_size = bytes};

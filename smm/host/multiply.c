@@ -65,6 +65,7 @@ static void add_through_tile(const struct job *job, const struct microkernel *mi
   const char *a[WINDOW], *b[WINDOW + LOOKAHEAD];
   for (int i = 0; i < pairs.count; ++i) a[i] = pairs.a[i] + rows.origin * element;
   for (int i = 0; i < pairs.count + MIN(pairs.count, LOOKAHEAD); ++i)
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): read_window fills them */
     b[i] = pairs.b[i] + columns.origin * element * b_across;
   microkernel->run(microkernel, a, b, pairs.count, memset(sums, 0, m * n * element));
 

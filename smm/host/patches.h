@@ -97,7 +97,7 @@ INLINED void add_strip(int vectors, int columns, const struct area *area, const 
     patch_add_sums(vectors, columns, end, sums, tile + strip.row + column * area->tile_height,
                    area->tile_height);
     column += columns;
-    strip.prefetched += area->prefetch_step * area->k;
+    strip.prefetched += (int32_t)area->prefetch_step * area->k;
   } while (--strip.patches);
 }
 
@@ -119,7 +119,7 @@ static strip_function *const strips[MOST_VECTORS + 1][MOST_COLUMNS + 1] = {SIZES
 
 static inline void add_area(const struct area *area, const char *const *left,
                             const char *const *right, int count, real *tile) {
-  const int patch_prefetches = area->prefetch_step * area->k;
+  const int patch_prefetches = (int)area->prefetch_step * area->k;
   int row = 0, prefetched = 0;
   for (int part = 0; part < area->vectors.large + area->vectors.small; ++part) {
     const bool is_small = part >= area->vectors.large;

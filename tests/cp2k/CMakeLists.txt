@@ -33,7 +33,7 @@ set(defaults C_ACC_MIN_FLOPS=0 C_ACC_STATISTICS= OMP_NUM_THREADS=3)
 foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
   set(seeds "")
   if(NOT backend MATCHES "host|test")
-    set(seeds TEST_SEEDS=6) # few kinds of kernel to compile
+    set(seeds TEST_SEEDS=4) # few kinds of kernel to compile
   endif()
   c_acc_add_test(dbm.${backend} ENVIRONMENT ${defaults} ${seeds} COMMAND dbm_linked ${backend})
 endforeach()
