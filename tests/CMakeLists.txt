@@ -113,6 +113,7 @@ add_subdirectory(mapping)
 if(TARGET c_acc_python)
   add_subdirectory(python)
 endif()
+add_subdirectory(stacks)
 add_subdirectory(tuning)
 
 # A vendor's compiler, without the rest of its plugin.

@@ -40,14 +40,14 @@ INLINED void add_patch(int vectors, int columns, struct sum *sum, ptrdiff_t row,
     patch_find_offsets(columns, across * (ptrdiff_t)sizeof(real), offsets);
     const uintptr_t step = span->step;
     uintptr_t coming = span->start;
-    do {
+    while (b != b_end) { /* with do and while, GCC 12 keeps half of AVX2's sums in memory */
       __builtin_prefetch((const char *)coming, 0, 2);
       patch_add_step(vectors, columns, end, a, b, offsets, sums);
       coming += step;
       a += stride;
       ++b;
       HIDE(b);
-    } while (b != b_end);
+    }
     span->start = coming;
     span += coming >= span->end;
   } while (++term != last);

@@ -125,6 +125,14 @@ INLINED void patch_add_step(int vectors, int columns, ending end, const real *a,
   }
 }
 
+/* Keeps GCC from putting an addition off, for which it would spill the operands. */
+INLINED vector settled(vector value) {
+#ifndef __clang__
+  __asm__ volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
 /* Adds the sums to a patch in memory. All loads come first, since vectors may overlap, and since a
  * load that follows a masked store to its line waits for that to retire. */
 INLINED void patch_add_sums(int vectors, int columns, ending end, vector *sums, real *patch,
@@ -137,10 +145,9 @@ INLINED void patch_add_sums(int vectors, int columns, ending end, vector *sums, 
       HIDE(column);
       UNROLLED
       for (int i = 0; i < vectors; ++i) {
-        if (pass == 0)
-          sums[i + j * vectors] += column_load(vectors, end, column, i);
-        else
-          column_store(vectors, end, column, i, sums[i + j * vectors]);
+        vector *const sum = &sums[i + j * vectors];
+        if (pass == 0) *sum = settled(*sum + column_load(vectors, end, column, i));
+        if (pass == 1) column_store(vectors, end, column, i, *sum);
       }
     }
   }
