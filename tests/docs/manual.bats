@@ -84,7 +84,7 @@ runs() {
 
 @test "each variable that the libraries read is described" {
   succeeds grep -rhEo '"C_(ACC|SMM)_[A-Z_]+"' "$SOURCE_DIR"/{acc,smm}/base/settings.c \
-    "$SOURCE_DIR/bindings/dbcsr/lifecycle.c"
+    "$SOURCE_DIR"/bindings/{dbcsr/lifecycle,relay/settings}.c
   for name in ${output//\"/}; do
     grep -q "^| \`$name\` |" "$SOURCE_DIR/docs/settings.md" || fail "docs/settings.md lacks $name"
   done
