@@ -20,7 +20,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS dbm/*.c)
 c_acc_add_library(c_acc_dbm dbm ${sources})
-target_link_libraries(c_acc_dbm PRIVATE c_acc_relay c_acc_common)
+target_link_libraries(c_acc_dbm PRIVATE c_acc_relay c_acc_common c_acc_common_mpi)
 
 add_subdirectory(dbcsr_multiply)
 

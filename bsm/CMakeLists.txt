@@ -17,3 +17,7 @@ list(FILTER sources EXCLUDE REGEX ^mpi/)
 c_acc_add_library(c_bsm bsm ${sources})
 target_link_libraries(c_bsm PUBLIC c_smm PRIVATE c_acc_common c_acc_common_host c_acc_profile
   c_acc_common_files c_bsm_planning c_acc_libxsmm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
+
+if(C_ACC_USE_MPI AND MPI_C_FOUND)
+  add_subdirectory(mpi)
+endif()

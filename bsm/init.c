@@ -1,6 +1,7 @@
 /* Starts and stops the parts of the library. This is the only file that knows them all. */
 #include "bsm/base/lifecycle.h"
 #include "bsm/base/matrix.h"
+#include "bsm/base/settings.h"
 #include "bsm/device/launcher.h"
 #include "bsm/product/pool_bound.h"
 #include "bsm/product/self_check.h"
@@ -9,11 +10,12 @@
 
 static c_acc_status start(void) {
   PROFILE_INIT();
-  return C_ACC_SUCCESS;
+  return settings_read();
 }
 
 static c_acc_status stop(void) {
   matrices_withdraw_all();
+  ranks_withdraw_all();
   pool_bounds_restore();
   self_checks_forget();
   return launchers_clear();

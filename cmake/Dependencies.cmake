@@ -91,6 +91,11 @@ else()
   c_acc_report(OpenMP OFF "needs C_ACC_USE_OPENMP and a compiler that has it")
 endif()
 
+if(C_ACC_USE_MPI)
+  find_package(MPI 3 QUIET COMPONENTS C)
+endif()
+c_acc_report("distributed matrices" "${MPI_C_FOUND}" "needs C_ACC_USE_MPI and libopenmpi-dev or MPICH")
+
 add_library(c_acc_libxsmm INTERFACE)
 set(has_libxsmm OFF)
 if(C_ACC_USE_LIBXSMM)

@@ -1,6 +1,6 @@
 set(file_sources replace.c xz.c)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(REMOVE_ITEM sources ${file_sources} libxsmm_stand_ins.c)
+list(REMOVE_ITEM sources ${file_sources} libxsmm_stand_ins.c mpi_library.c)
 
 # Each library that links this gets a hidden copy of its own, so no two can share state through it.
 add_library(c_acc_common OBJECT ${sources})
@@ -22,8 +22,11 @@ if(LibLZMA_FOUND) # by its file, which the clients of a static build must link t
 endif()
 c_acc_report("files in .xz" "${LibLZMA_FOUND}" "install liblzma-dev")
 
+add_library(c_acc_common_mpi OBJECT mpi_library.c)
+target_include_directories(c_acc_common_mpi PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
 if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
-  set_target_properties(c_acc_common c_acc_common_host c_acc_common_files
+  set_target_properties(c_acc_common c_acc_common_host c_acc_common_files c_acc_common_mpi
     PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 endif()
 

@@ -22,6 +22,37 @@ extern "C" {
 C_ACC_API c_acc_status c_bsm_init(void);
 C_ACC_API c_acc_status c_bsm_finalize(void);
 
+/* Ranks. A matrix that is created on ranks is distributed: each of its blocks lies on one of them,
+ * which the library chooses. c_bsm_mpi.h gives the ranks of an MPI communicator.
+ *
+ * - A call on a distributed matrix is collective, unless its comment says otherwise. All ranks make
+ *   it, in the same order and with the same factors and options, and one thread of each at a time.
+ *   All its matrices must be on the same ranks, and a rank keeps them on one device.
+ * - If it fails on one rank, it fails on all, with the same status and message.
+ * - Numbers and vectors are whole, and the same on every rank.
+ * - The bits of a result depend on the number of ranks and on the earlier calls on them. */
+
+typedef struct c_bsm_ranks_handle *c_bsm_ranks;
+
+typedef struct c_bsm_ranks_info {
+  size_t size;
+  int32_t rank, count;
+  uint64_t sent_bytes; /* by this rank to the others, in all calls so far */
+} c_bsm_ranks_info;
+
+/* It is not collective. */
+C_ACC_API c_acc_status c_bsm_ranks_query(c_bsm_ranks ranks, c_bsm_ranks_info *info);
+
+/* Gives all ranks the status and message of the first one that passes a failure, or else succeeds.
+ * A rank that has failed may skip ahead to this call: until the others have made it too, each of
+ * their collective calls fails with its error. With NULL, it returns `status`. */
+C_ACC_API c_acc_status c_bsm_ranks_agree(c_bsm_ranks ranks, c_acc_status status);
+
+/* Opens a scope, which the next c_bsm_ranks_agree closes. A collective routine of your own needs
+ * one, so that its last agreement is not taken for that of its caller. Scopes nest up to 6 deep. It
+ * is not collective, and does nothing with NULL. */
+C_ACC_API c_acc_status c_bsm_ranks_enter(c_bsm_ranks ranks);
+
 /* Matrices. The rows and the columns of a matrix are cut into blocks, and each block is present or
  * absent. Blocks are numbered by block row and block column, from 0. */
 
@@ -45,12 +76,13 @@ typedef struct c_bsm_shape {
   const int32_t *row_sizes, *column_sizes; /* in host memory; each from 0 to C_SMM_MAX_EDGE */
   c_smm_type type;
   c_bsm_symmetry symmetry; /* any but C_BSM_GENERAL needs equal row and column sizes */
+  c_bsm_ranks ranks;       /* NULL for a matrix of this process alone */
 } c_bsm_shape;
 
 /* Makes a matrix without blocks, which every stream can use at once. The sizes are copied. */
 C_ACC_API c_acc_status c_bsm_create(int device, const c_bsm_shape *shape, c_bsm_matrix *matrix);
 
-/* The matrix's memory is not reused ahead of the work now on any stream. */
+/* The matrix's memory is not reused ahead of the work now on any stream. It is not collective. */
 C_ACC_API c_acc_status c_bsm_destroy(c_bsm_matrix matrix);
 
 typedef struct c_bsm_info {
@@ -60,10 +92,13 @@ typedef struct c_bsm_info {
   int32_t block_rows, block_columns;
   const int32_t *row_sizes, *column_sizes; /* in host memory; they live as long as the matrix */
   int64_t rows, columns;                   /* the sums of the sizes */
-  int64_t blocks, elements;                /* that are stored */
+  int64_t blocks, elements;                /* that are stored on this rank */
   c_bsm_symmetry symmetry;
+  c_bsm_ranks ranks;
+  int64_t all_blocks, all_elements; /* that are stored on all ranks together */
 } c_bsm_info;
 
+/* It is not collective. */
 C_ACC_API c_acc_status c_bsm_query(c_bsm_matrix matrix, c_bsm_info *info);
 
 /* Blocks in bulk. The elements of a block are column-major and packed. */
@@ -93,6 +128,9 @@ typedef struct c_bsm_input {
  * once are summed in the order given. Ascending rows and columns without offsets are the fastest.
  * The error for a block that lies outside the matrix, its stored triangle or `values` names it.
  *
+ * Any rank may give any blocks of a distributed matrix. Those that several give are summed in the
+ * order of the ranks.
+ *
  * Blocks for the stream. Host memory is not needed after the call; device memory is read in the
  * stream's order. */
 C_ACC_API c_acc_status c_bsm_set(c_bsm_matrix matrix, const c_bsm_input *input,
@@ -114,7 +152,8 @@ typedef struct c_bsm_output {
 } c_bsm_output;
 
 /* Copies the blocks out, by ascending row and then column, with no gaps in `values`. Blocks for the
- * stream if any array is in host memory. */
+ * stream if any array is in host memory. It gives this rank's blocks, and is not collective; nor
+ * are views. */
 C_ACC_API c_acc_status c_bsm_get(c_bsm_matrix matrix, const c_bsm_output *output,
                                  c_acc_stream stream);
 
@@ -143,6 +182,26 @@ C_ACC_API c_acc_status c_bsm_view_open(c_bsm_matrix matrix, unsigned flags, c_bs
 /* Ends one view. The stream must be behind the work that uses it. */
 C_ACC_API c_acc_status c_bsm_view_close(c_bsm_matrix matrix, c_acc_stream stream);
 
+/* Names the rank that takes a stored block, or none with a negative number. It runs on the calling
+ * thread of the rank that has the block. */
+typedef int (*c_bsm_taker_function)(int32_t row, int32_t column, void *context);
+
+typedef struct c_bsm_selection {
+  size_t size;
+  /* Either all ranks give this function, or each lists the blocks that it wants. */
+  c_bsm_taker_function taker;
+  void *context;
+  int64_t count;
+  const int32_t *rows, *columns; /* in host memory; blocks that are absent are passed over */
+  int64_t index_base;            /* of all these rows and columns: 0, or 1 as in Fortran */
+} c_bsm_selection;
+
+/* Replaces the blocks of `to` by copies of the selected blocks of `from`, wherever those lie. `to`
+ * is not distributed, and has the shape, type and symmetry of `from`. A rank that gives NULL for
+ * the selection takes all blocks. Blocks for the stream. */
+C_ACC_API c_acc_status c_bsm_take(c_bsm_matrix from, const c_bsm_selection *selection,
+                                  c_bsm_matrix to, c_acc_stream stream);
+
 /* Products */
 
 typedef enum c_bsm_operation {
@@ -165,11 +224,21 @@ typedef struct c_bsm_product {
   double eps;        /* the filter's threshold; 0 for no filter */
   uint64_t flags;
   /* Bounds the temporary memory that grows with the product rather than with its operands. A larger
-   * product is computed in batches of rows, though never of less than a few block rows. 0 leaves
+   * product is computed in batches of rows, though never of less than a few block rows. The
+   * blocks that are on their way between ranks have the same bound once more. 0 leaves
    * the choice to the library. The result's pattern does not depend on it. */
   uint64_t workspace_bytes;
 } c_bsm_product;
 
+/* How ranks divide a product. docs/mpi.md describes each. */
+typedef enum c_bsm_scheme {
+  C_BSM_SCHEME_ALONE = 0, /* there is one rank, or nothing to multiply */
+  C_BSM_SCHEME_ROWS = 1,
+  C_BSM_SCHEME_TEAMS = 2,
+  C_BSM_SCHEME_DEPTH = 3
+} c_bsm_scheme;
+
+/* The flops are those of all ranks. The bytes and seconds are this rank's. */
 typedef struct c_bsm_report {
   size_t size;
   /* 2mnk for each product of blocks that is not skipped, or 8mnk if complex. */
@@ -184,6 +253,9 @@ typedef struct c_bsm_report {
   double pattern_seconds;    /* to find the products that count, and their blocks of C */
   double arithmetic_seconds; /* to multiply */
   double filter_seconds;     /* to add beta * C, drop small blocks, and store the rest */
+  double exchange_seconds;   /* to choose, send and await blocks, where no arithmetic hides that */
+  uint64_t sent_bytes;       /* to other ranks, with or without C_BSM_TIMED */
+  c_bsm_scheme scheme;
 } c_bsm_report;
 
 /* C = alpha * op(A) * op(B) + beta * C, as if the operands were copied first. The block sizes of
@@ -266,7 +338,7 @@ C_ACC_API c_acc_status c_bsm_norm(c_bsm_matrix matrix, c_bsm_norm_kind kind, dou
                                   c_acc_stream stream);
 
 /* Gives host memory, with room for `count`, the Frobenius norm of each block in the order of
- * c_bsm_get. */
+ * c_bsm_get. Like that, it is not collective. */
 C_ACC_API c_acc_status c_bsm_block_norms(c_bsm_matrix matrix, double *norms, int64_t count,
                                          c_acc_stream stream);
 
@@ -367,6 +439,7 @@ typedef struct c_bsm_file {
    * takes its row sizes for them. Without any, it takes the file's, or else a choice of ours. */
   int32_t block_rows, block_columns;
   const int32_t *row_sizes, *column_sizes;
+  c_bsm_ranks ranks; /* of the matrix; the first of them reads the file, into host memory */
 } c_bsm_file;
 
 /* Makes a matrix on the stream's device, with the file's type and symmetry; a text file gives
@@ -376,7 +449,8 @@ C_ACC_API c_acc_status c_bsm_read(const c_bsm_file *file, c_bsm_matrix *matrix,
                                   c_acc_stream stream);
 
 /* Writes Matrix Market, with every digit and without the zeros, compressed if the path ends in
- * ".xz". An existing file is replaced in one step, or not at all. Blocks until it is done. */
+ * ".xz". An existing file is replaced in one step, or not at all. Of several ranks, the first
+ * gathers the matrix in host memory and writes it. Blocks until it is done. */
 C_ACC_API c_acc_status c_bsm_write(c_bsm_matrix matrix, const char *path, c_acc_stream stream);
 
 #ifdef __cplusplus

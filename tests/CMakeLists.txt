@@ -28,6 +28,13 @@ function(c_acc_add_test name)
     SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT "${environment}")
 endfunction()
 
+# Open MPI 4 and 5 must be told to run as root, and with more ranks than cores. They start faster if
+# they look for no network.
+set(small_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+
 find_program(BATS_PROGRAM bats)
 c_acc_report("tests of the program and of installing" "${BATS_PROGRAM}" "install bats")
 
@@ -112,6 +119,9 @@ add_subdirectory(fortran)
 add_subdirectory(mapping)
 if(TARGET c_acc_python)
   add_subdirectory(python)
+endif()
+if(TARGET c_bsm_mpi AND MPIEXEC_EXECUTABLE)
+  add_subdirectory(mpi)
 endif()
 add_subdirectory(stacks)
 add_subdirectory(tuning)

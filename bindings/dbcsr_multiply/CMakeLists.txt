@@ -26,7 +26,7 @@ set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 set_target_properties(c_bsm_dbcsr PROPERTIES Fortran_MODULE_DIRECTORY ${modules})
 target_include_directories(c_bsm_dbcsr PUBLIC $<BUILD_INTERFACE:${modules}>
   PRIVATE . ../fortran ${DBCSR_MODULE_DIR})
-target_link_libraries(c_bsm_dbcsr PUBLIC c_bsm_fortran PRIVATE c_acc_relay c_acc_common)
+target_link_libraries(c_bsm_dbcsr PUBLIC c_bsm_fortran PRIVATE c_acc_relay c_acc_common c_acc_common_mpi)
 install(DIRECTORY ${modules}/ TYPE INCLUDE FILES_MATCHING PATTERN *.mod)
 if(BUILD_SHARED_LIBS)
   target_link_options(c_bsm_dbcsr PRIVATE

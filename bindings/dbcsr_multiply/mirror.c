@@ -6,13 +6,9 @@ c_bsm_shape shape_of(const struct description *matrix) {
   const c_bsm_symmetry symmetry = matrix->symmetry == 'S'   ? C_BSM_SYMMETRIC
                                   : matrix->symmetry == 'H' ? C_BSM_HERMITIAN
                                                             : C_BSM_GENERAL;
-  return (c_bsm_shape){sizeof(c_bsm_shape),
-                       matrix->block_rows,
-                       matrix->block_columns,
-                       matrix->row_sizes,
-                       matrix->column_sizes,
-                       (c_smm_type)matrix->type,
-                       symmetry};
+  return (c_bsm_shape){sizeof(c_bsm_shape), matrix->block_rows,   matrix->block_columns,
+                       matrix->row_sizes,   matrix->column_sizes, (c_smm_type)matrix->type,
+                       .symmetry = symmetry};
 }
 
 /* It is inlined for each size, so that the copy of an element is one move. */

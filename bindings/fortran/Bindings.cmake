@@ -82,6 +82,8 @@ function(translate_function result name parameters)
   list(REMOVE_ITEM parameters void)
   # An array, which C declares like the address of one number.
   list(TRANSFORM parameters REPLACE "^double \\*norms$" "void *norms")
+  # A struct for which NULL has a meaning of its own.
+  list(TRANSFORM parameters REPLACE "^const c_bsm_selection " "void ")
   foreach(parameter IN LISTS parameters)
     parse("${parameter}")
     translate(${c_type})

@@ -37,7 +37,7 @@ c_acc_add_fortran_sources(c_acc_fortran ${C_ACC_FORTRAN_ASSUMED_RANK})
 # A library of its own, so that a client that needs only stacks does not link libc_bsm.
 c_acc_add_library(c_bsm_fortran bsm_fortran)
 c_bsm_add_fortran_sources(c_bsm_fortran)
-target_link_libraries(c_bsm_fortran PUBLIC c_acc_fortran c_bsm)
+target_link_libraries(c_bsm_fortran PUBLIC c_acc_fortran c_bsm PRIVATE c_acc_common_mpi ${CMAKE_DL_LIBS})
 
 # All of them: some compilers also read the modules that a module uses.
 foreach(target c_acc_fortran c_bsm_fortran)

@@ -1,5 +1,6 @@
 #include "download.h"
 
+#include "common/shape.h"
 #include "common/status.h"
 
 #include <stdlib.h>
@@ -8,9 +9,7 @@ static c_acc_status fetch_pattern(c_bsm_matrix matrix, struct download *download
   c_bsm_info info = {.size = sizeof info};
   TRY(c_bsm_query(matrix, &info));
   struct block_list *blocks = &download->blocks;
-  blocks->shape =
-      (c_bsm_shape){sizeof blocks->shape, info.block_rows, info.block_columns, info.row_sizes,
-                    info.column_sizes,    info.type,       info.symmetry};
+  blocks->shape = shape_from(&info);
   TRY(block_list_allocate(blocks, info.blocks));
   download->row_starts = new_array(info.block_rows + 1, sizeof *download->row_starts);
   download->offsets = new_array(info.blocks + 1, sizeof *download->offsets);

@@ -1,6 +1,7 @@
 #include "relay.h"
 
 #include "common/arithmetic.h"
+#include "common/clock.h"
 #include "common/status.h"
 #include "serve.h"
 #include "settings.h"
@@ -106,7 +107,7 @@ static struct choice choose(const struct request *request) {
   const struct settings *settings = &state.settings;
   if (ranks_connect(&request->ranks) != C_ACC_SUCCESS) {
     relay_warn(request->library);
-    return (struct choice){"there are several ranks", false, settings->reports};
+    return (struct choice){"libc_bsm_mpi cannot serve these ranks", false, settings->reports};
   }
   const char *obstacle = state.is_running ? request->obstacle : failed;
   enum { OBSTACLES, A_BLOCKS, B_BLOCKS, MIN_FLOPS, CHECKS, REPORTS, VOTES };

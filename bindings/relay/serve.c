@@ -1,10 +1,10 @@
 #include "serve.h"
 
 #include "common/arithmetic.h"
+#include "common/clock.h"
 #include "common/status.h"
 
 #include <float.h>
-#include <time.h>
 
 /* Two sums of the same products in different orders are taken to differ by at most this many
  * rounding errors of the product of the operands' norms. */
@@ -16,12 +16,6 @@ struct job {
   c_bsm_matrix a, b, c; /* `b` is NULL if it is A */
   double phase_start;
 };
-
-double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static void end_phase(struct job *job, enum phase phase) {
   const double now = seconds_now();

@@ -23,6 +23,4 @@ struct service {
  * it fails on all ranks or on none. */
 c_acc_status serve(struct service *service);
 
-double seconds_now(void);
-
 #endif

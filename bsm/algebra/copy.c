@@ -81,12 +81,6 @@ static c_acc_status reblock(struct runner *runner, const struct matrix *from,
              ARRAY(result->offsets), ARRAY(result->values), INT(pairs.count), INT(threads));
 }
 
-/* Frees what earlier steps have left, once a step has given `result`. */
-static c_acc_status keep_only(struct runner *runner, size_t mark, const struct storage *result) {
-  const struct storage_arrays arrays = storage_arrays(result);
-  return call_free_since(&runner->call, mark, arrays.pointers, STORAGE_ARRAYS);
-}
-
 c_acc_status copy_as(struct runner *runner, const struct matrix *from, const struct matrix *to,
                      struct storage *result) {
   const size_t mark = runner->call.holding_count;
@@ -104,12 +98,12 @@ c_acc_status copy_as(struct runner *runner, const struct matrix *from, const str
     const struct matrix shape = {.type = to->type, .rows = from->rows, .columns = from->columns};
     const struct combination whole = {.a = {*result, whole_term(from, C_BSM_NONE).reading, one}};
     TRY(combine(runner, &shape, &whole, result));
-    TRY(keep_only(runner, mark, result));
+    TRY(storage_keep_only(&runner->call, mark, result));
   }
   if (reblocks) {
     const struct storage old = *result;
     TRY(reblock(runner, from, &old, to, result));
-    TRY(keep_only(runner, mark, result));
+    TRY(storage_keep_only(&runner->call, mark, result));
   }
   if (cuts) {
     const struct combination upper = {.a = {*result, READS_STORED, one}, .selection = SELECT_UPPER};

@@ -1,5 +1,6 @@
 #include "numbers.h"
 
+#include "bsm/ranks/collective.h"
 #include "common/status.h"
 #include "terms.h"
 
@@ -31,7 +32,8 @@ static c_acc_status total_of(struct runner *runner, c_acc_grid grid, const void 
       sum.real = real;
   }
   *total = sum;
-  return C_ACC_SUCCESS;
+  return takes_maximum ? collective_maximum(&runner->call, &total->real)
+                       : collective_reduce(&runner->call, total, 2, C_BSM_SUM_DOUBLE);
 }
 
 static c_acc_status sum_diagonal(struct runner *runner, const struct matrix *matrix,
@@ -55,7 +57,9 @@ c_acc_status diagonal_of(struct runner *runner, const struct matrix *matrix,
                          struct diagonal *diagonal) {
   c_bsm_number counts;
   TRY(sum_diagonal(runner, matrix, NULL, &counts));
-  *diagonal = (struct diagonal){counts.real == 0, counts.imaginary};
+  /* Each rank also misses the blocks that the others own. */
+  const int64_t elsewhere = (int64_t)(call_rank_count(&runner->call) - 1) * matrix->rows.count;
+  *diagonal = (struct diagonal){(int64_t)counts.real - elsewhere, counts.imaginary};
   return C_ACC_SUCCESS;
 }
 
@@ -179,19 +183,27 @@ c_acc_status matrix_norm_of(struct runner *runner, const struct matrix *matrix,
   return C_ACC_SUCCESS;
 }
 
-c_acc_status block_norms_of(struct runner *runner, const struct matrix *matrix, double *norms) {
+static size_t norm_bytes(const struct runner *runner, const struct matrix *matrix) {
+  return (size_t)(matrix->storage.blocks * type_bytes(magnitude_type(runner)));
+}
+
+c_acc_status block_norms_on_device(struct runner *runner, const struct matrix *matrix,
+                                   const void **norms) {
   const struct storage *storage = &matrix->storage;
   const int threads = runner_team_threads(runner, matrix);
-  const size_t bytes = (size_t)(storage->blocks * type_bytes(magnitude_type(runner)));
+  TRY(call_allocate(&runner->call, C_ACC_MEMORY_DEVICE, norm_bytes(runner, matrix), norms));
+  return RUN(runner, KERNEL_BLOCK_NORMS, runner_grid(runner, storage->blocks, threads),
+             ARRAY(storage->rows), ARRAY(storage->columns), ARRAY(storage->offsets),
+             ARRAY(storage->values), ARRAY(matrix->rows.sizes_on_device),
+             ARRAY(matrix->columns.sizes_on_device), ARRAY(*norms), INT(storage->blocks),
+             INT(threads));
+}
+
+c_acc_status block_norms_of(struct runner *runner, const struct matrix *matrix, double *norms) {
   const void *found = NULL;
-  TRY(call_allocate(&runner->call, C_ACC_MEMORY_DEVICE, bytes, &found));
-  TRY(RUN(runner, KERNEL_BLOCK_NORMS, runner_grid(runner, storage->blocks, threads),
-          ARRAY(storage->rows), ARRAY(storage->columns), ARRAY(storage->offsets),
-          ARRAY(storage->values), ARRAY(matrix->rows.sizes_on_device),
-          ARRAY(matrix->columns.sizes_on_device), ARRAY(found), INT(storage->blocks),
-          INT(threads)));
-  TRY(runner_read(runner, found, bytes, &found));
-  for (size_t i = 0; i < (size_t)storage->blocks; ++i)
+  TRY(block_norms_on_device(runner, matrix, &found));
+  TRY(runner_read(runner, found, norm_bytes(runner, matrix), &found));
+  for (size_t i = 0; i < (size_t)matrix->storage.blocks; ++i)
     norms[i] = real_at(magnitude_type(runner), found, i);
   return C_ACC_SUCCESS;
 }

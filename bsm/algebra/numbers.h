@@ -1,4 +1,5 @@
-/* The algebra that gives numbers to the host, or sums rows. All but the last block for the stream.
+/* The algebra that gives numbers to the host, or sums rows. All but the last two block for the
+ * stream. A single number is that of all ranks. Blocks that meet in it must be on the same rank.
  */
 #ifndef BSM_NUMBERS_H
 #define BSM_NUMBERS_H
@@ -8,8 +9,8 @@
 c_acc_status trace_of(struct runner *runner, const struct matrix *matrix, c_bsm_number *trace);
 
 struct diagonal {
-  bool is_complete; /* no diagonal block is absent */
-  double elements;  /* in those that are present */
+  int64_t absent_blocks;
+  double elements; /* in those that are present */
 };
 
 c_acc_status diagonal_of(struct runner *runner, const struct matrix *matrix,
@@ -22,6 +23,10 @@ c_acc_status matrix_norm_of(struct runner *runner, const struct matrix *matrix,
                             c_bsm_norm_kind kind, double *norm);
 
 c_acc_status block_norms_of(struct runner *runner, const struct matrix *matrix, double *norms);
+
+/* The same in device memory, as the kernels' `magnitude`. */
+c_acc_status block_norms_on_device(struct runner *runner, const struct matrix *matrix,
+                                   const void **norms);
 
 struct vector_product {
   const struct matrix *a;

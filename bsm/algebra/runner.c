@@ -1,9 +1,14 @@
 #include "runner.h"
 
 #include "bsm/device/teams.h"
+#include "bsm/host/host.h"
 #include "bsm/host/pattern.h"
+#include "bsm/matrix/blocks.h"
+#include "bsm/product/product.h"
 #include "common/status.h"
 #include "host/launch.h"
+
+#include <string.h>
 
 static bool is_on_host(const struct runner *runner) { return call_is_on_host(&runner->call); }
 
@@ -68,6 +73,17 @@ c_acc_status runner_read(struct runner *runner, const void *on_device, size_t by
   return c_acc_stream_synchronize(runner->call.stream);
 }
 
+c_acc_status runner_write(struct runner *runner, const void *on_host, size_t bytes,
+                          void *on_device) {
+  void *copy = (void *)on_host;
+  if (!is_on_host(runner)) {
+    TRY(call_allocate(&runner->call, C_ACC_MEMORY_DEVICE, bytes, &copy));
+    TRY(c_acc_copy_to_device(copy, on_host, bytes, runner->call.stream));
+  }
+  memcpy(on_device, &copy, sizeof copy);
+  return C_ACC_SUCCESS;
+}
+
 c_acc_status runner_block_starts(struct runner *runner, const struct partition *partition,
                                  int64_t **starts) {
   struct call *call = &runner->call;
@@ -98,6 +114,48 @@ c_acc_status runner_assemble(struct runner *runner, const struct matrix *shape,
   if (!is_on_host(runner)) return assemble_pattern(&runner->launcher, shape, list, storage, places);
   return host_assemble_pattern(&runner->team, shape, list->rows, list->columns, list->count,
                                storage, places);
+}
+
+/* The host's next step makes a team of its own, which gets no threads while the runner has them. */
+static c_acc_status lend_threads(struct runner *runner) {
+  TRY(c_acc_stream_synchronize(runner->call.stream));
+  if (runner->team.threads) team_end();
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status reclaim_threads(struct runner *runner, c_acc_status status) {
+  if (runner->team.threads) team_begin(&runner->call, 0);
+  return status;
+}
+
+c_acc_status runner_set(struct runner *runner, const struct matrix *shape, const c_bsm_input *input,
+                        struct storage *storage) {
+  struct call *call = &runner->call;
+  *storage = (struct storage){0};
+  if (!input->count && !input->row_starts) {
+    TRY(storage_make_empty(call, shape->rows.count, storage));
+    return is_on_host(runner) ? c_acc_stream_synchronize(call->stream) : C_ACC_SUCCESS;
+  }
+  if (!is_on_host(runner)) return device_set(call, shape, input, storage);
+  TRY(lend_threads(runner));
+  return reclaim_threads(runner, host_set(call, shape, input, storage));
+}
+
+c_acc_status runner_multiply(struct runner *runner, const struct product *product,
+                             const struct order *row_order, const struct order *column_order,
+                             struct outcome *outcome) {
+  struct call *call = &runner->call;
+  if (!is_on_host(runner)) return device_multiply(call, product, row_order, column_order, outcome);
+  TRY(lend_threads(runner));
+  return reclaim_threads(runner, host_multiply(call, product, row_order, column_order, outcome));
+}
+
+c_acc_status runner_group(struct runner *runner, int32_t *keys, int64_t count, int32_t key_limit,
+                          struct buckets *buckets) {
+  if (!is_on_host(runner)) return buckets_make(&runner->launcher, keys, count, key_limit, buckets);
+  const struct matrix keyed = {.columns.count = key_limit,
+                               .storage = {.blocks = count, .columns = keys}};
+  return host_list_columns(&runner->team, &keyed, &buckets->starts, &buckets->items);
 }
 
 c_acc_status runner_list_columns(struct runner *runner, const struct matrix *matrix,

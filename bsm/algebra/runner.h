@@ -3,6 +3,7 @@
 #ifndef BSM_RUNNER_H
 #define BSM_RUNNER_H
 
+#include "bsm/base/product.h"
 #include "bsm/host/team.h"
 #include "bsm/kernels/reading.h"
 #include "bsm/matrix/assemble.h"
@@ -19,7 +20,8 @@ struct runner {
 c_acc_status runner_begin(c_acc_stream stream, struct runner *runner);
 c_acc_status runner_end(struct runner *runner, c_acc_status status);
 
-/* Comes once, before all that follows. `work` counts the elements and blocks that are touched. */
+/* Comes once, before all that follows but runner_set and runner_multiply. `work` counts the
+ * elements and blocks that are touched. */
 c_acc_status runner_start(struct runner *runner, c_smm_type type, double work);
 
 /* As launcher_prepare. */
@@ -66,6 +68,10 @@ c_acc_status runner_copy(struct runner *runner, void *to, const void *from, size
 c_acc_status runner_read(struct runner *runner, const void *on_device, size_t bytes,
                          const void **on_host);
 
+/* Points *on_device at the bytes, or at a copy of them. They are pinned, and stay as they are. */
+c_acc_status runner_write(struct runner *runner, const void *on_host, size_t bytes,
+                          void *on_device);
+
 /* Gives, in device memory, the first row or column of each block, and then their total. */
 c_acc_status runner_block_starts(struct runner *runner, const struct partition *partition,
                                  int64_t **starts);
@@ -77,6 +83,19 @@ c_acc_status runner_scan(struct runner *runner, int64_t *sums, int64_t count, in
 c_acc_status runner_assemble(struct runner *runner, const struct matrix *shape,
                              const struct block_list *list, struct storage *storage,
                              int32_t **places);
+
+/* Builds the storage of c_bsm_set, from an input whose members are checked. */
+c_acc_status runner_set(struct runner *runner, const struct matrix *shape, const c_bsm_input *input,
+                        struct storage *storage);
+
+/* Computes a product. Each order may be NULL. */
+c_acc_status runner_multiply(struct runner *runner, const struct product *product,
+                             const struct order *row_order, const struct order *column_order,
+                             struct outcome *outcome);
+
+/* As buckets_make, for keys that are not negative. */
+c_acc_status runner_group(struct runner *runner, int32_t *keys, int64_t count, int32_t key_limit,
+                          struct buckets *buckets);
 
 /* Gives the places of each block column's blocks, in ascending order. */
 c_acc_status runner_list_columns(struct runner *runner, const struct matrix *matrix,

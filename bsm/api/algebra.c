@@ -4,6 +4,7 @@
 #include "bsm/algebra/copy.h"
 #include "bsm/algebra/numbers.h"
 #include "bsm/algebra/sums.h"
+#include "bsm/distributed/placement.h"
 #include "bsm/product/pool_bound.h"
 #include "common/input.h"
 
@@ -30,8 +31,8 @@ c_acc_status check_alike(const char *one_name, const struct matrix *one, bool is
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status check_symmetry(const char *one_name, const struct matrix *one,
-                                   const char *other_name, const struct matrix *other) {
+c_acc_status check_symmetry(const char *one_name, const struct matrix *one, const char *other_name,
+                            const struct matrix *other) {
   if (one->symmetry == other->symmetry) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_ARGUMENT, "%s is %s, but %s is %s; c_bsm_copy changes the symmetry",
               one_name, symmetry_names[one->symmetry], other_name, symmetry_names[other->symmetry]);
@@ -53,12 +54,12 @@ static c_acc_status check_eps(const char *name, double eps) {
 /* As a product's result does, this one takes the order that was found from more blocks, unless it
  * is so much fuller that it can tell a better one itself. Each order may be NULL. */
 static c_acc_status deliver(struct runner *runner, struct matrix *matrix,
-                            const struct storage *result, struct order *one, struct order *other) {
+                            const struct storage *result, struct order *one, struct order *other,
+                            struct distribution *distribution) {
   struct order *best = order_is_better(other, one) ? other : one;
   const bool fits = best && matrix_full_blocks(matrix, result->blocks) <= 4 * best->blocks;
   pool_bound_widen(&runner->call);
-  matrix_replace(&runner->call, matrix, result, fits ? best : NULL);
-  return C_ACC_SUCCESS;
+  return collective_replace(&runner->call, matrix, result, fits ? best : NULL, distribution, NULL);
 }
 
 static c_acc_status copy(struct runner *runner, c_bsm_matrix from_handle, c_bsm_matrix to_handle) {
@@ -75,10 +76,14 @@ static c_acc_status copy(struct runner *runner, c_bsm_matrix from_handle, c_bsm_
   if (from == to) return C_ACC_SUCCESS;
   struct storage result;
   TRY(runner_start(runner, to->type, pass_over(from) + to->rows.count));
+  const size_t mark = runner->call.holding_count;
   TRY(copy_as(runner, from, to, &result));
-  const bool order_fits =
-      partitions_are_equal(&from->rows, &to->rows) && partitions_are_equal(&to->rows, &to->columns);
-  return deliver(runner, to, &result, order_fits ? from->order : NULL, NULL);
+  const bool has_rows = partitions_are_equal(&from->rows, &to->rows);
+  struct distribution *distribution = has_rows ? from->distribution : NULL;
+  if (!has_rows || matrix_is_triangle(from) != matrix_is_triangle(to))
+    TRY(distribute(runner, to, mark, &result, &distribution));
+  const bool order_fits = has_rows && partitions_are_equal(&to->rows, &to->columns);
+  return deliver(runner, to, &result, order_fits ? from->order : NULL, NULL, distribution);
 }
 
 static c_acc_status transpose(struct runner *runner, c_bsm_matrix from_handle,
@@ -93,8 +98,13 @@ static c_acc_status transpose(struct runner *runner, c_bsm_matrix from_handle,
   if (matrix_is_triangle(to)) turned.a.reading &= ~READS_MIRRORED;
   struct storage result;
   TRY(runner_start(runner, to->type, pass_over(from)));
+  const size_t mark = runner->call.holding_count;
+  SIGN(&runner->call, operation);
   TRY(combine(runner, to, &turned, &result));
-  return deliver(runner, to, &result, from->order, NULL);
+  struct distribution *distribution =
+      partitions_are_equal(&from->rows, &to->rows) ? from->distribution : NULL;
+  if (turned.a.reading & READS_MIRRORED) TRY(distribute(runner, to, mark, &result, &distribution));
+  return deliver(runner, to, &result, from->order, NULL, distribution);
 }
 
 static c_acc_status read_term(const char *name, const struct matrix *matrix,
@@ -111,6 +121,17 @@ static c_acc_status read_term(const char *name, const struct matrix *matrix,
   return C_ACC_SUCCESS;
 }
 
+/* Brings a term's blocks to the ranks that get those of the sum. */
+static c_acc_status align_term(struct runner *runner, const struct matrix *matrix,
+                               const struct matrix *sum, struct distribution *distribution,
+                               struct term *term) {
+  if (!distribution || !term->reading) return C_ACC_SUCCESS;
+  struct matrix aligned;
+  TRY(align(runner, matrix, C_BSM_NONE, sum->symmetry, distribution, &aligned));
+  *term = (struct term){aligned.storage, READS_STORED, term->factor};
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status add(struct runner *runner, const c_bsm_sum *theirs) {
   c_bsm_sum given;
   struct matrix *a = NULL, *b = NULL, *c = NULL;
@@ -124,9 +145,16 @@ static c_acc_status add(struct runner *runner, const c_bsm_sum *theirs) {
   TRY(read_term("B", b, "sum->beta", given.beta, c, &sum.b));
   struct storage result;
   TRY(runner_start(runner, c->type, pass_over(a) + pass_over(b)));
+  SIGN(&runner->call, sum.a.factor);
+  SIGN(&runner->call, sum.b.factor);
+  SIGN(&runner->call, sum.eps);
+  struct distribution *distribution =
+      distribution_for_both(sum.a.reading ? a : b, sum.b.reading ? b : a);
+  TRY(align_term(runner, a, c, distribution, &sum.a));
+  TRY(align_term(runner, b, c, distribution, &sum.b));
   TRY(combine(runner, c, &sum, &result));
   return deliver(runner, c, &result, sum.a.reading ? a->order : NULL,
-                 sum.b.reading ? b->order : NULL);
+                 sum.b.reading ? b->order : NULL, distribution);
 }
 
 /* The arguments of a call that changes a matrix by one factor. */
@@ -135,6 +163,7 @@ static c_acc_status read_change(struct runner *runner, c_bsm_matrix handle, cons
   TRY(matrix_get(&runner->call, "matrix", handle, ACCESS_REPLACE, matrix));
   TRY(check_not_null("alpha", alpha));
   *factor = factor_of((*matrix)->type, alpha, 1);
+  SIGN(&runner->call, *factor);
   return check_factor("alpha", *factor, *matrix);
 }
 
@@ -143,6 +172,7 @@ static c_acc_status scale(struct runner *runner, c_bsm_matrix handle, const void
   union scalar factor;
   TRY(read_change(runner, handle, alpha, &matrix, &factor));
   TRY(runner_start(runner, matrix->type, pass_over(matrix)));
+  TRY(checkpoint(&runner->call, NULL, 0)); /* so that no rank changes its blocks alone */
   return scale_in_place(runner, &matrix->storage, factor);
 }
 
@@ -154,52 +184,56 @@ static c_acc_status add_to_diagonal(struct runner *runner, c_bsm_matrix handle, 
   TRY(check_square(matrix));
   TRY(runner_start(runner, matrix->type, pass_over(matrix) + (double)matrix->rows.total));
   TRY(diagonal_of(runner, matrix, &diagonal));
-  if (diagonal.is_complete) return shift_diagonal(runner, matrix, &matrix->storage, shift);
+  if (!diagonal.absent_blocks) return shift_diagonal(runner, matrix, &matrix->storage, shift);
 
-  const struct combination completed = {
+  struct combination completed = {
       .a = stored_term(matrix),
       .b = {.storage.blocks = matrix->rows.count, .reading = READS_STORED}};
   struct storage result;
+  if (matrix->distribution) TRY(own_diagonal(runner, matrix, &completed.b.storage));
   TRY(combine(runner, matrix, &completed, &result));
   TRY(shift_diagonal(runner, matrix, &result, shift));
-  return deliver(runner, matrix, &result, matrix->order, NULL);
+  return deliver(runner, matrix, &result, matrix->order, NULL, matrix->distribution);
 }
 
 static c_acc_status drop_small(struct runner *runner, c_bsm_matrix handle, double eps) {
   struct matrix *matrix = NULL;
   TRY(matrix_get(&runner->call, "matrix", handle, ACCESS_REPLACE, &matrix));
   TRY(check_eps("eps", eps));
+  SIGN(&runner->call, eps);
   if (eps == 0) return C_ACC_SUCCESS;
   struct storage result;
   TRY(runner_start(runner, matrix->type, pass_over(matrix)));
   TRY(filter(runner, matrix, eps, &result));
   if (result.blocks < matrix->storage.blocks)
-    return deliver(runner, matrix, &result, matrix->order, NULL);
+    return deliver(runner, matrix, &result, matrix->order, NULL, matrix->distribution);
   pool_bound_widen(&runner->call);
-  return C_ACC_SUCCESS;
+  return collective_replace(&runner->call, matrix, NULL, NULL, matrix->distribution, NULL);
 }
 
 c_acc_status c_bsm_copy(c_bsm_matrix from, c_bsm_matrix to, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, copy, from, to);
+  RETURN_WITH_RUNNER(stream, ranks_among(from, to, NULL), copy, from, to);
 }
 
 c_acc_status c_bsm_transpose(c_bsm_matrix from, c_bsm_operation operation, c_bsm_matrix to,
                              c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, transpose, from, operation, to);
+  RETURN_WITH_RUNNER(stream, ranks_among(from, to, NULL), transpose, from, operation, to);
 }
 
 c_acc_status c_bsm_add(const c_bsm_sum *sum, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, add, sum);
+  c_bsm_sum given;
+  PEEK(sum, given);
+  RETURN_WITH_RUNNER(stream, ranks_among(given.a, given.b, given.c), add, sum);
 }
 
 c_acc_status c_bsm_scale(c_bsm_matrix matrix, const void *alpha, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, scale, matrix, alpha);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), scale, matrix, alpha);
 }
 
 c_acc_status c_bsm_add_to_diagonal(c_bsm_matrix matrix, const void *alpha, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, add_to_diagonal, matrix, alpha);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), add_to_diagonal, matrix, alpha);
 }
 
 c_acc_status c_bsm_filter(c_bsm_matrix matrix, double eps, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, drop_small, matrix, eps);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), drop_small, matrix, eps);
 }

@@ -1,21 +1,32 @@
-/* What the public functions of the algebra share. */
+/* What the public functions on matrices share. */
 #ifndef BSM_API_ALGEBRA_H
 #define BSM_API_ALGEBRA_H
 
 #include "bsm/algebra/runner.h"
+#include "bsm/ranks/collective.h"
+#include "common/input.h"
 #include "common/profile.h"
 #include "common/status.h"
 
 #include <string.h>
 
-/* The body of a public function, which passes a runner and the other arguments to `function`. */
-#define RETURN_WITH_RUNNER(stream, function, ...)                                                  \
+/* The body of a public function, which passes a runner and the other arguments to `function`. It
+ * is collective unless `ranks` is NULL. */
+#define RETURN_WITH_RUNNER(stream, ranks, function, ...)                                           \
   PROFILE_BEGIN();                                                                                 \
   struct runner runner;                                                                            \
-  c_acc_status status = runner_begin(stream, &runner);                                             \
-  if (status == C_ACC_SUCCESS) status = runner_end(&runner, function(&runner, __VA_ARGS__));       \
+  c_acc_status status =                                                                            \
+      collective_begin(&runner.call, __func__, ranks, runner_begin(stream, &runner));              \
+  if (status == C_ACC_SUCCESS) status = function(&runner, __VA_ARGS__);                            \
+  status = runner_end(&runner, collective_end(&runner.call, status));                              \
   PROFILE_END();                                                                                   \
   return named(__func__, status)
+
+/* Fills `copy` from a client's struct, or with zeros if that cannot be read. A call thus finds its
+ * ranks before anything else can fail. */
+#define PEEK(theirs, copy)                                                                         \
+  if (input_read_struct("", theirs, &(copy), sizeof(copy)) != C_ACC_SUCCESS)                       \
+  memset(&(copy), 0, sizeof(copy))
 
 /* The work of one pass over the matrix, for runner_start. */
 static inline double pass_over(const struct matrix *matrix) {
@@ -42,5 +53,8 @@ static inline c_acc_status check_square(const struct matrix *matrix) {
 /* Refuses matrices that differ in type or block sizes, once `one` is transposed or not. */
 c_acc_status check_alike(const char *one_name, const struct matrix *one, bool is_transposed,
                          const char *other_name, const struct matrix *other);
+
+c_acc_status check_symmetry(const char *one_name, const struct matrix *one, const char *other_name,
+                            const struct matrix *other);
 
 #endif

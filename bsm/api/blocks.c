@@ -1,9 +1,8 @@
 /* c_bsm_set and c_bsm_get: the checks of their arguments. */
 #include "bsm/matrix/blocks.h"
+#include "algebra.h"
+#include "bsm/distributed/placement.h"
 #include "bsm/host/host.h"
-#include "common/input.h"
-#include "common/profile.h"
-#include "common/status.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -58,7 +57,8 @@ static c_acc_status check_arrays(const struct call *call, const struct matrix *m
                      (size_t)element_bytes);
 }
 
-static c_acc_status set(struct call *call, c_bsm_matrix handle, const c_bsm_input *theirs) {
+static c_acc_status set(struct runner *runner, c_bsm_matrix handle, const c_bsm_input *theirs) {
+  struct call *call = &runner->call;
   struct matrix *matrix = NULL;
   c_bsm_input input;
   TRY(matrix_get(call, "matrix", handle, ACCESS_REPLACE, &matrix));
@@ -69,20 +69,19 @@ static c_acc_status set(struct call *call, c_bsm_matrix handle, const c_bsm_inpu
     return FAIL(C_ACC_ERROR_ARGUMENT, "give either input->row_starts or input->rows");
   if (input.count && !input.columns) return FAIL(C_ACC_ERROR_ARGUMENT, "input->columns is NULL");
 
-  struct storage storage = {0};
-  if (!input.count && !input.row_starts) {
-    TRY(storage_make_empty(call, matrix->rows.count, &storage));
-  } else if (call_is_on_host(call)) {
-    TRY(c_acc_stream_synchronize(call->stream));
-    TRY(host_set(call, matrix, &input, &storage));
-  } else {
-    TRY(device_set(call, matrix, &input, &storage));
+  const size_t mark = call->holding_count;
+  struct storage storage;
+  struct distribution *distribution = NULL;
+  TRY(runner_set(runner, matrix, &input, &storage));
+  if (call_is_shared(call)) {
+    TRY(runner_start(runner, matrix->type, (double)(storage.elements + storage.blocks)));
+    TRY(distribute(runner, matrix, mark, &storage, &distribution));
   }
-  matrix_replace(call, matrix, &storage, NULL);
-  return C_ACC_SUCCESS;
+  return collective_replace(call, matrix, &storage, NULL, distribution, NULL);
 }
 
-static c_acc_status get(struct call *call, c_bsm_matrix handle, const c_bsm_output *theirs) {
+static c_acc_status get(struct runner *runner, c_bsm_matrix handle, const c_bsm_output *theirs) {
+  struct call *call = &runner->call;
   struct matrix *matrix = NULL;
   c_bsm_output output;
   TRY(matrix_get(call, "matrix", handle, ACCESS_READ, &matrix));
@@ -105,19 +104,9 @@ static c_acc_status get(struct call *call, c_bsm_matrix handle, const c_bsm_outp
 }
 
 c_acc_status c_bsm_set(c_bsm_matrix matrix, const c_bsm_input *input, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  struct call call;
-  c_acc_status status = call_begin(stream, &call);
-  if (status == C_ACC_SUCCESS) status = call_end(&call, set(&call, matrix, input));
-  PROFILE_END();
-  return named(__func__, status);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), set, matrix, input);
 }
 
 c_acc_status c_bsm_get(c_bsm_matrix matrix, const c_bsm_output *output, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  struct call call;
-  c_acc_status status = call_begin(stream, &call);
-  if (status == C_ACC_SUCCESS) status = call_end(&call, get(&call, matrix, output));
-  PROFILE_END();
-  return named(__func__, status);
+  RETURN_WITH_RUNNER(stream, NULL, get, matrix, output);
 }

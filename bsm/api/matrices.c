@@ -1,9 +1,7 @@
 /* c_bsm_create, c_bsm_destroy and c_bsm_query. */
+#include "algebra.h"
 #include "bsm/base/lifecycle.h"
-#include "bsm/base/matrix.h"
-#include "common/input.h"
-#include "common/status.h"
-#include "common/type.h"
+#include "bsm/ranks/owners.h"
 
 static c_acc_status build(struct call *call, const c_bsm_shape *shape, struct matrix *matrix) {
   matrix->device = call->device;
@@ -22,38 +20,71 @@ static c_acc_status build(struct call *call, const c_bsm_shape *shape, struct ma
                                 &matrix->columns);
 }
 
-/* It takes a stream of its own, so that it does not wait for the client's work. */
-static c_acc_status build_on(int device, const c_bsm_shape *shape, struct matrix *matrix) {
-  c_acc_stream stream = NULL;
-  TRY(c_acc_stream_create(device, 0, &stream));
-  struct call call;
-  c_acc_status status = call_begin(stream, &call);
-  if (status == C_ACC_SUCCESS) status = call_end(&call, build(&call, shape, matrix));
-  const c_acc_status destroyed = c_acc_stream_destroy(stream);
-  return status == C_ACC_SUCCESS ? destroyed : status;
+static c_acc_status join_ranks(struct call *call, struct matrix *matrix) {
+  struct ranks *ranks = call->ranks;
+  if (ranks->matrices && ranks->device != call->device)
+    return FAIL(C_ACC_ERROR_ARGUMENT,
+                "device is %d, but this rank keeps the matrices of shape->ranks on device %d",
+                call->device, ranks->device);
+  matrix->ranks = ranks_share(ranks);
+  matrix->number = ranks->matrices;
+  if (!call_is_shared(call)) return C_ACC_SUCCESS;
+  const uint64_t shape[] = {partition_hash(&matrix->rows), partition_hash(&matrix->columns),
+                            matrix->type, matrix->symmetry};
+  struct distribution *distribution = NULL;
+  SIGN(call, shape);
+  TRY(owners_for_pattern(call, matrix, (struct pattern){0}, &distribution));
+  matrix->distribution = distribution_share(distribution);
+  return C_ACC_SUCCESS;
 }
 
-static c_acc_status create(int device, const c_bsm_shape *theirs, c_bsm_matrix *handle) {
-  TRY(references_check(&inits));
-  c_bsm_shape shape;
-  TRY(input_read_struct("shape", theirs, &shape, sizeof shape));
-  TRY(input_check_range("shape->block_rows", shape.block_rows, C_BSM_MAX_BLOCK_ROWS));
-  TRY(input_check_range("shape->block_columns", shape.block_columns, C_BSM_MAX_BLOCK_ROWS));
-  TRY(input_check_range("shape->type", (int)shape.type, TYPE_COUNT - 1));
-  TRY(input_check_range("shape->symmetry", (int)shape.symmetry, C_BSM_HERMITIAN));
-  if (!handle) return FAIL(C_ACC_ERROR_ARGUMENT, "matrix is NULL");
-  c_acc_device_info info = {.size = sizeof info};
-  TRY(c_acc_device_query(device, &info));
-  if (!type_is_single(shape.type) && info.language != C_ACC_LANGUAGE_HOST &&
-      !(info.features & C_ACC_FEATURE_DOUBLE))
-    return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s has no FP64 arithmetic", info.name);
-
+static c_acc_status make(struct call *call, const c_bsm_shape *shape, c_bsm_matrix *handle) {
+  if (!type_is_single(shape->type) && !call_is_on_host(call) &&
+      !(call->info.features & C_ACC_FEATURE_DOUBLE))
+    return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s has no FP64 arithmetic", call->info.name);
   struct matrix *matrix = calloc(1, sizeof *matrix);
   if (!matrix) return FAIL_NO_HOST_MEMORY();
-  const c_acc_status status = build_on(device, &shape, matrix);
+  c_acc_status status = build(call, shape, matrix);
+  if (status == C_ACC_SUCCESS && call->ranks) status = join_ranks(call, matrix);
   if (status == C_ACC_SUCCESS) return matrix_publish(matrix, handle);
   matrix_delete(matrix);
   return status;
+}
+
+static c_acc_status read_shape(const c_bsm_shape *theirs, c_bsm_shape *shape,
+                               struct ranks **ranks) {
+  TRY(references_check(&inits));
+  TRY(input_read_struct("shape", theirs, shape, sizeof *shape));
+  if (shape->ranks) TRY(ranks_get("shape->ranks", shape->ranks, ranks));
+  TRY(input_check_range("shape->block_rows", shape->block_rows, C_BSM_MAX_BLOCK_ROWS));
+  TRY(input_check_range("shape->block_columns", shape->block_columns, C_BSM_MAX_BLOCK_ROWS));
+  TRY(input_check_range("shape->type", (int)shape->type, TYPE_COUNT - 1));
+  return input_check_range("shape->symmetry", (int)shape->symmetry, C_BSM_HERMITIAN);
+}
+
+/* It takes a stream of its own, so that it does not wait for the client's work. */
+static c_acc_status create(int device, const c_bsm_shape *theirs, c_bsm_matrix *handle) {
+  c_bsm_shape shape = {0};
+  struct ranks *ranks = NULL;
+  struct call call = {0};
+  c_acc_stream stream = NULL;
+  c_bsm_matrix made = NULL;
+  c_acc_status status = read_shape(theirs, &shape, &ranks);
+  if (status == C_ACC_SUCCESS) status = check_not_null("matrix", handle);
+  if (status == C_ACC_SUCCESS) status = c_acc_stream_create(device, 0, &stream);
+  if (status == C_ACC_SUCCESS) status = call_begin(stream, &call);
+  status = collective_begin(&call, "c_bsm_create", ranks, status);
+  if (status == C_ACC_SUCCESS) status = make(&call, &shape, &made);
+  call_end(&call, status);
+  const c_acc_status destroyed = stream ? c_acc_stream_destroy(stream) : C_ACC_SUCCESS;
+  status = collective_end(&call, status == C_ACC_SUCCESS ? destroyed : status);
+  if (status != C_ACC_SUCCESS) {
+    matrix_withdraw(made);
+    return status;
+  }
+  if (ranks) ranks->device = call.device, ++ranks->matrices;
+  *handle = made;
+  return C_ACC_SUCCESS;
 }
 
 static c_acc_status destroy(c_bsm_matrix handle) {
@@ -78,7 +109,10 @@ static c_acc_status query(c_bsm_matrix handle, c_bsm_info *theirs) {
                            .columns = matrix->columns.total,
                            .blocks = matrix->storage.blocks,
                            .elements = matrix->storage.elements,
-                           .symmetry = matrix->symmetry};
+                           .symmetry = matrix->symmetry,
+                           .ranks = matrix->ranks ? matrix->ranks->handle : NULL,
+                           .all_blocks = matrix->all_blocks,
+                           .all_elements = matrix->all_elements};
   return input_write_struct("info", theirs, &info, sizeof info);
 }
 

@@ -1,10 +1,9 @@
 /* c_bsm_multiply: the checks of its arguments, and the orders that it works in. */
+#include "bsm/distributed/multiply.h"
+#include "algebra.h"
 #include "bsm/host/host.h"
 #include "bsm/product/pool_bound.h"
 #include "bsm/product/product.h"
-#include "common/input.h"
-#include "common/profile.h"
-#include "common/status.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,9 +16,12 @@ static struct operand operand_of(struct matrix *matrix, c_bsm_operation operatio
     is_transposed = false;
     is_conjugated ^= matrix->symmetry == C_BSM_HERMITIAN;
   }
-  return (struct operand){matrix, is_transposed, is_conjugated,
+  return (struct operand){matrix,
+                          is_transposed,
+                          is_conjugated,
                           is_transposed ? &matrix->columns : &matrix->rows,
-                          is_transposed ? &matrix->rows : &matrix->columns};
+                          is_transposed ? &matrix->rows : &matrix->columns,
+                          operation};
 }
 
 static c_acc_status check_fit(const struct product *product) {
@@ -34,7 +36,7 @@ static c_acc_status check_fit(const struct product *product) {
 }
 
 /* The blocks of a symmetric operand are numbered together with their mirror images. */
-static c_acc_status check_symmetry(const struct product *product) {
+static c_acc_status check_triangles(const struct product *product) {
   const struct matrix *const operands[] = {product->a.matrix, product->b.matrix};
   for (int i = 0; i < 2; ++i)
     if (matrix_is_triangle(operands[i]) && operands[i]->storage.blocks > C_BSM_MAX_BLOCKS / 2)
@@ -46,7 +48,7 @@ static c_acc_status check_symmetry(const struct product *product) {
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status read_product(const struct call *call, const c_bsm_product *theirs,
+static c_acc_status read_product(struct call *call, const c_bsm_product *theirs,
                                  struct product *product, struct matrix **c) {
   c_bsm_product given;
   struct matrix *a = NULL, *b = NULL;
@@ -75,7 +77,7 @@ static c_acc_status read_product(const struct call *call, const c_bsm_product *t
   if (given.alpha) memcpy(&product->alpha, given.alpha, (size_t)type_bytes(type));
   if (given.beta) memcpy(&product->beta, given.beta, (size_t)type_bytes(type));
   TRY(check_fit(product));
-  return check_symmetry(product);
+  return check_triangles(product);
 }
 
 /* Only a square matrix is a graph. In a small or nearly full one, any order is as good as another.
@@ -116,26 +118,41 @@ static struct order *inherited_order(const struct product *product, const struct
                                                                                             : NULL;
 }
 
-static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_bsm_report *report) {
+static c_acc_status multiply_alone(struct runner *runner, struct product *product,
+                                   struct outcome *outcome, struct order **order) {
+  struct call *call = &runner->call;
+  struct order *row_order = NULL, *column_order = NULL;
+  if (call_is_on_host(call)) TRY(c_acc_stream_synchronize(call->stream));
+  TRY(product_end_phase(call, product, outcome, NULL));
+  if (product_multiplies(product)) {
+    TRY(get_order(call, product, product->a.matrix, &row_order));
+    TRY(get_order(call, product, product->b.matrix, &column_order));
+  }
+  /* Only a square operand has an order, so either one is an order of k too. */
+  const bool takes_b =
+      product_is_triangle(product) ? order_is_better(column_order, row_order) : !row_order;
+  product->inner_order = takes_b ? column_order : row_order;
+  TRY(product_end_phase(call, product, outcome, &outcome->report.order_seconds));
+  TRY(runner_multiply(runner, product, row_order, column_order, outcome));
+  *order = inherited_order(product, &outcome->storage, row_order, column_order);
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status multiply(struct runner *runner, const c_bsm_product *theirs,
+                             c_bsm_report *report) {
+  struct call *call = &runner->call;
   struct product product;
   struct matrix *c = NULL;
   TRY(read_product(call, theirs, &product, &c));
   if (report) TRY(input_check_size("report", report));
-  if (call_is_on_host(call)) TRY(c_acc_stream_synchronize(call->stream));
 
   struct outcome outcome = {0};
-  struct order *row_order = NULL, *column_order = NULL;
-  TRY(product_end_phase(call, &product, &outcome, NULL));
-  if (product_multiplies(&product)) {
-    TRY(get_order(call, &product, product.a.matrix, &row_order));
-    TRY(get_order(call, &product, product.b.matrix, &column_order));
-  }
-  TRY(product_end_phase(call, &product, &outcome, &outcome.report.order_seconds));
-  TRY((call_is_on_host(call) ? host_multiply : device_multiply)(call, &product, row_order,
-                                                                column_order, &outcome));
+  struct order *order = NULL;
+  struct distribution *distribution = NULL;
+  TRY(call_is_shared(call) ? distributed_multiply(runner, &product, &outcome, &distribution)
+                           : multiply_alone(runner, &product, &outcome, &order));
   pool_bound_widen(call);
-  matrix_replace(call, c, &outcome.storage,
-                 inherited_order(&product, &outcome.storage, row_order, column_order));
+  TRY(collective_replace(call, c, &outcome.storage, order, distribution, &outcome.report));
   outcome.report.peak_bytes = call->peak_bytes;
   if (!report) return C_ACC_SUCCESS;
   return input_write_struct("report", report, &outcome.report, sizeof outcome.report);
@@ -143,10 +160,7 @@ static c_acc_status multiply(struct call *call, const c_bsm_product *theirs, c_b
 
 c_acc_status c_bsm_multiply(const c_bsm_product *product, c_bsm_report *report,
                             c_acc_stream stream) {
-  PROFILE_BEGIN();
-  struct call call;
-  c_acc_status status = call_begin(stream, &call);
-  if (status == C_ACC_SUCCESS) status = call_end(&call, multiply(&call, product, report));
-  PROFILE_END();
-  return named(__func__, status);
+  c_bsm_product given;
+  PEEK(product, given);
+  RETURN_WITH_RUNNER(stream, ranks_among(given.a, given.b, given.c), multiply, product, report);
 }

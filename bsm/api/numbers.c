@@ -1,7 +1,7 @@
 /* The algebra that gives numbers to the host: the checks of its arguments. */
 #include "bsm/algebra/numbers.h"
 #include "algebra.h"
-#include "common/input.h"
+#include "bsm/distributed/placement.h"
 
 #include <inttypes.h>
 
@@ -22,7 +22,13 @@ static c_acc_status take_dot(struct runner *runner, c_bsm_matrix a_handle, c_bsm
   TRY(check_not_null("dot", dot));
   TRY(check_alike("A", a, false, "B", b));
   TRY(runner_start(runner, a->type, pass_over(a)));
-  return dot_of(runner, a, b, dot);
+  struct distribution *distribution = distribution_for_both(a, b);
+  if (!distribution || a == b) return dot_of(runner, a, b, dot);
+  const c_bsm_symmetry symmetry = a->symmetry == b->symmetry ? a->symmetry : C_BSM_GENERAL;
+  struct matrix aligned_a, aligned_b;
+  TRY(align(runner, a, C_BSM_NONE, symmetry, distribution, &aligned_a));
+  TRY(align(runner, b, C_BSM_NONE, symmetry, distribution, &aligned_b));
+  return dot_of(runner, &aligned_a, &aligned_b, dot);
 }
 
 static c_acc_status take_norm(struct runner *runner, c_bsm_matrix handle, c_bsm_norm_kind kind,
@@ -32,7 +38,12 @@ static c_acc_status take_norm(struct runner *runner, c_bsm_matrix handle, c_bsm_
   TRY(input_check_range("kind", (int)kind, C_BSM_GERSHGORIN));
   TRY(check_not_null("norm", norm));
   TRY(runner_start(runner, matrix->type, pass_over(matrix)));
-  return matrix_norm_of(runner, matrix, kind, norm);
+  SIGN(&runner->call, kind);
+  if (!matrix->distribution || kind != C_BSM_GERSHGORIN)
+    return matrix_norm_of(runner, matrix, kind, norm);
+  struct matrix whole_rows;
+  TRY(align(runner, matrix, C_BSM_NONE, C_BSM_GENERAL, matrix->distribution, &whole_rows));
+  return matrix_norm_of(runner, &whole_rows, kind, norm);
 }
 
 static c_acc_status take_block_norms(struct runner *runner, c_bsm_matrix handle, double *norms,
@@ -51,7 +62,7 @@ static c_acc_status take_occupancy(struct runner *runner, c_bsm_matrix handle, d
   struct matrix *matrix = NULL;
   TRY(matrix_get(&runner->call, "matrix", handle, ACCESS_READ, &matrix));
   TRY(check_not_null("occupancy", occupancy));
-  double elements = (double)matrix->storage.elements;
+  double elements = (double)matrix->all_elements;
   if (matrix_is_triangle(matrix)) {
     struct diagonal diagonal;
     TRY(runner_start(runner, matrix->type, matrix->rows.count));
@@ -63,23 +74,23 @@ static c_acc_status take_occupancy(struct runner *runner, c_bsm_matrix handle, d
 }
 
 c_acc_status c_bsm_trace(c_bsm_matrix matrix, c_bsm_number *trace, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, take_trace, matrix, trace);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), take_trace, matrix, trace);
 }
 
 c_acc_status c_bsm_dot(c_bsm_matrix a, c_bsm_matrix b, c_bsm_number *dot, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, take_dot, a, b, dot);
+  RETURN_WITH_RUNNER(stream, ranks_among(a, b, NULL), take_dot, a, b, dot);
 }
 
 c_acc_status c_bsm_norm(c_bsm_matrix matrix, c_bsm_norm_kind kind, double *norm,
                         c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, take_norm, matrix, kind, norm);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), take_norm, matrix, kind, norm);
 }
 
 c_acc_status c_bsm_block_norms(c_bsm_matrix matrix, double *norms, int64_t count,
                                c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, take_block_norms, matrix, norms, count);
+  RETURN_WITH_RUNNER(stream, NULL, take_block_norms, matrix, norms, count);
 }
 
 c_acc_status c_bsm_occupancy(c_bsm_matrix matrix, double *occupancy, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, take_occupancy, matrix, occupancy);
+  RETURN_WITH_RUNNER(stream, ranks_of(matrix), take_occupancy, matrix, occupancy);
 }

@@ -11,6 +11,7 @@ struct vectors {
   const void *values;
   int64_t count, length, stride;
   size_t element_bytes;
+  bool is_on_device; /* and so out of the host's reach */
 };
 
 /* From the first element to the last. */
@@ -52,11 +53,23 @@ static void copy_vectors(const struct vectors *vectors, void *to, int64_t to_str
            (size_t)(vectors->length * bytes));
 }
 
+typedef c_acc_status copy_function(void *to, const void *from, size_t bytes, c_acc_stream stream);
+
+static c_acc_status enqueue_copies(const struct call *call, copy_function *copy,
+                                   const struct vectors *vectors, void *to, int64_t to_stride,
+                                   const void *from, int64_t from_stride) {
+  const int64_t bytes = (int64_t)vectors->element_bytes;
+  for (int64_t i = 0; i < vectors->count && vectors->length; ++i)
+    TRY(copy((char *)to + i * to_stride * bytes, (const char *)from + i * from_stride * bytes,
+             (size_t)(vectors->length * bytes), call->stream));
+  return C_ACC_SUCCESS;
+}
+
 static size_t packed_bytes(const struct vectors *vectors) {
   return (size_t)(vectors->count * vectors->length) * vectors->element_bytes;
 }
 
-/* Makes room on the device for the host's vectors without their gaps, and fills it if it is read.
+/* Makes room on the device for the vectors without their gaps, and fills it if it is read.
  */
 static c_acc_status bring(struct call *call, const struct vectors *vectors, bool is_read,
                           void **on_device) {
@@ -64,22 +77,34 @@ static c_acc_status bring(struct call *call, const struct vectors *vectors, bool
   void *pinned = NULL;
   TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, bytes, on_device));
   if (!is_read) return C_ACC_SUCCESS;
+  if (vectors->is_on_device)
+    return enqueue_copies(call, c_acc_copy_on_device, vectors, *on_device, vectors->length,
+                          vectors->values, vectors->stride);
   TRY(call_allocate(call, C_ACC_MEMORY_PINNED, bytes, &pinned));
   copy_vectors(vectors, pinned, vectors->length, vectors->values, vectors->stride);
   return c_acc_copy_to_device(*on_device, pinned, bytes, call->stream);
 }
 
-static c_acc_status multiply_from_host(struct runner *runner, struct vector_product product,
-                                       const struct vectors *x, const struct vectors *y) {
-  void *theirs = product.y, *x_on_device = NULL;
+/* The result passes through host memory, where the ranks sum their parts of it. */
+static c_acc_status multiply_via_host(struct runner *runner, struct vector_product product,
+                                      const struct vectors *x, const struct vectors *y) {
+  struct call *call = &runner->call;
+  const c_smm_type type = runner->type;
+  void *theirs = product.y;
   const void *result = NULL;
-  TRY(bring(&runner->call, x, !scalar_equals(runner->type, &product.alpha, 0), &x_on_device));
-  TRY(bring(&runner->call, y, !scalar_equals(runner->type, &product.beta, 0), &product.y));
-  product.x = x_on_device;
-  product.x_stride = x->length;
+  if (call_rank(call) != 0) product.beta = (union scalar){0};
+  if (!x->is_on_device && !call_is_on_host(call)) {
+    TRY(bring(call, x, !scalar_equals(type, &product.alpha, 0), (void **)&product.x));
+    product.x_stride = x->length;
+  }
+  TRY(bring(call, y, !scalar_equals(type, &product.beta, 0), &product.y));
   product.y_stride = y->length;
   TRY(multiply_vectors(runner, &product));
   TRY(runner_read(runner, product.y, packed_bytes(y), &result));
+  TRY(collective_reduce(call, (void *)result, y->count * y->length * type_parts(type),
+                        type_is_single(type) ? C_BSM_SUM_FLOAT : C_BSM_SUM_DOUBLE));
+  if (y->is_on_device)
+    return enqueue_copies(call, c_acc_copy_to_device, y, theirs, y->stride, result, y->length);
   copy_vectors(y, theirs, y->stride, result, y->length);
   return C_ACC_SUCCESS;
 }
@@ -96,8 +121,11 @@ static c_acc_status multiply(struct runner *runner, const c_bsm_vector_product *
   const int64_t height = is_transposed ? a->columns.total : a->rows.total;
   const int64_t width = is_transposed ? a->rows.total : a->columns.total;
   const size_t bytes = (size_t)type_bytes(a->type);
-  struct vectors x = {"product->x", given.x, given.count, width, given.x_stride, bytes};
-  struct vectors y = {"product->y", given.y, given.count, height, given.y_stride, bytes};
+  const bool is_on_device = given.memory == C_BSM_DEVICE && !call_is_on_host(&runner->call);
+  struct vectors x = {"product->x",   given.x, given.count, width,
+                      given.x_stride, bytes,   is_on_device};
+  struct vectors y = {"product->y",   given.y, given.count, height,
+                      given.y_stride, bytes,   is_on_device};
   TRY(check_vectors(&runner->call, given.memory, &x));
   TRY(check_vectors(&runner->call, given.memory, &y));
   if (!span_of(&y)) return C_ACC_SUCCESS;
@@ -114,11 +142,16 @@ static c_acc_status multiply(struct runner *runner, const c_bsm_vector_product *
                                          .x = given.x,
                                          .y = given.y};
   TRY(runner_start(runner, a->type, (pass_over(a) + (double)height) * (double)given.count));
-  if (given.memory == C_BSM_DEVICE || call_is_on_host(&runner->call))
+  SIGN(&runner->call, product.operation);
+  SIGN(&runner->call, product.alpha);
+  SIGN(&runner->call, product.beta);
+  if (!a->distribution && (is_on_device || call_is_on_host(&runner->call)))
     return multiply_vectors(runner, &product);
-  return multiply_from_host(runner, product, &x, &y);
+  return multiply_via_host(runner, product, &x, &y);
 }
 
 c_acc_status c_bsm_multiply_vectors(const c_bsm_vector_product *product, c_acc_stream stream) {
-  RETURN_WITH_RUNNER(stream, multiply, product);
+  c_bsm_vector_product given;
+  PEEK(product, given);
+  RETURN_WITH_RUNNER(stream, ranks_of(given.a), multiply, product);
 }

@@ -1,6 +1,5 @@
 #include "call.h"
 
-#include "common/arithmetic.h"
 #include "common/status.h"
 #include "lifecycle.h"
 

@@ -4,6 +4,8 @@
 #define BSM_CALL_H
 
 #include "c_bsm.h"
+#include "common/arithmetic.h"
+#include "hash.h"
 
 #include <stdbool.h>
 
@@ -11,6 +13,10 @@ struct call {
   c_acc_stream stream;
   int device;
   c_acc_device_info info;
+
+  struct ranks *ranks; /* NULL unless the call is collective */
+  uint64_t signature;  /* a hash of the arguments that must be the same on all of them */
+  bool is_settled;     /* all of them know how it ends */
 
   struct holding {
     void *pointer;
@@ -38,6 +44,10 @@ c_acc_status call_allocate(struct call *call, c_acc_memory_kind kind, size_t byt
 #define ALLOCATE(call, array, count)                                                               \
   call_allocate((call), C_ACC_MEMORY_DEVICE, (size_t)(count) * sizeof *(array), &(array))
 
+/* The same for host memory, which is pinned. */
+#define ALLOCATE_ON_HOST(call, array, count)                                                       \
+  call_allocate((call), C_ACC_MEMORY_PINNED, (size_t)(count) * sizeof *(array), &(array))
+
 /* Frees one allocation now, in the stream's order. NULL is ignored. */
 c_acc_status call_free(struct call *call, const void *pointer);
 
@@ -45,7 +55,15 @@ c_acc_status call_free(struct call *call, const void *pointer);
 c_acc_status call_free_since(struct call *call, size_t mark, const void *const *spared,
                              size_t spared_count);
 
+#define FREE_SINCE(call, mark, ...)                                                                \
+  call_free_since((call), (mark), (const void *[]){__VA_ARGS__},                                   \
+                  COUNT_OF(((const void *[]){__VA_ARGS__})))
+
 /* Lets an allocation outlive the call. */
 void call_keep(struct call *call, const void *pointer);
+
+/* Adds a variable without padding to the signature. */
+#define SIGN(call, variable)                                                                       \
+  ((call)->signature = hash_of((call)->signature, &(variable), sizeof(variable)))
 
 #endif

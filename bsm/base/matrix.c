@@ -13,7 +13,7 @@ static void free_storage(const struct storage *storage, c_acc_stream stream) {
   for (int i = 0; i < STORAGE_ARRAYS; ++i) c_acc_memory_free((void *)arrays.pointers[i], stream);
 }
 
-static void free_bandings(struct matrix *matrix, c_acc_stream stream) {
+void matrix_free_bandings(struct matrix *matrix, c_acc_stream stream) {
   for (struct banding *at = atomic_exchange(&matrix->bandings, NULL), *next; at; at = next) {
     next = at->next;
     c_acc_memory_free(at->bands, stream); /* which holds the other arrays too */
@@ -22,11 +22,13 @@ static void free_bandings(struct matrix *matrix, c_acc_stream stream) {
 }
 
 void matrix_delete(struct matrix *matrix) {
-  free_bandings(matrix, NULL);
+  matrix_free_bandings(matrix, NULL);
   free_storage(&matrix->storage, NULL);
   partition_destroy(&matrix->rows);
   partition_destroy(&matrix->columns);
   order_release(matrix->order);
+  distribution_release(matrix->distribution);
+  ranks_release(matrix->ranks);
   free(matrix);
 }
 
@@ -40,7 +42,7 @@ c_acc_status matrix_publish(struct matrix *matrix, c_bsm_matrix *handle) {
   return C_ACC_SUCCESS;
 }
 
-c_acc_status matrix_get(const struct call *call, const char *name, c_bsm_matrix handle,
+c_acc_status matrix_get(struct call *call, const char *name, c_bsm_matrix handle,
                         enum access access, struct matrix **matrix) {
   if (!handle) return FAIL(C_ACC_ERROR_HANDLE, "%s is NULL", name);
   struct matrix *found = handle_table_find(&table, handle);
@@ -51,11 +53,24 @@ c_acc_status matrix_get(const struct call *call, const char *name, c_bsm_matrix 
   if (call && call->device != found->device)
     return FAIL(C_ACC_ERROR_ARGUMENT, "%s is on device %d, but the stream is of device %d", name,
                 found->device, call->device);
+  if (call && call->ranks && call->ranks != found->ranks)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%s is not on the same ranks as the call's other matrices",
+                name);
+  if (call && call->ranks) SIGN(call, found->number);
   const int views = found->views;
   if ((access == ACCESS_REPLACE && views) || (access == ACCESS_READ && views == WRITING_VIEW))
     return FAIL(C_ACC_ERROR_ARGUMENT, "%s has an open view; call c_bsm_view_close first", name);
   *matrix = found;
   return C_ACC_SUCCESS;
+}
+
+struct ranks *ranks_among(c_bsm_matrix one, c_bsm_matrix other, c_bsm_matrix third) {
+  const void *const handles[] = {one, other, third};
+  for (size_t i = 0; i < COUNT_OF(handles); ++i) {
+    const struct matrix *found = handle_table_find(&table, handles[i]);
+    if (found && found->ranks) return found->ranks;
+  }
+  return NULL;
 }
 
 void matrix_withdraw(c_bsm_matrix handle) {
@@ -76,6 +91,8 @@ void matrix_replace(struct call *call, struct matrix *matrix, const struct stora
   for (int i = 0; i < STORAGE_ARRAYS; ++i) call_keep(call, arrays.pointers[i]);
   free_storage(&matrix->storage, call->stream);
   matrix->storage = *storage;
-  if (order != matrix->order) free_bandings(matrix, call->stream);
+  matrix->all_blocks = storage->blocks;
+  matrix->all_elements = storage->elements;
+  if (order != matrix->order) matrix_free_bandings(matrix, call->stream);
   order_release(atomic_exchange(&matrix->order, order_share(order)));
 }

@@ -5,6 +5,7 @@
 #include "banding.h"
 #include "order.h"
 #include "partition.h"
+#include "ranks.h"
 #include "storage.h"
 
 enum { WRITING_VIEW = -1 };
@@ -18,6 +19,11 @@ struct matrix {
   struct order *_Atomic order;      /* NULL until a product needs it; any reader may then set it */
   struct banding *_Atomic bandings; /* in that order; any reader may add one at the front */
   atomic_int views;                 /* that are open, or WRITING_VIEW */
+
+  struct ranks *ranks;               /* NULL unless it was created on some */
+  uint64_t number;                   /* among the matrices that were created on them */
+  struct distribution *distribution; /* NULL unless they are several */
+  int64_t all_blocks, all_elements;  /* on all ranks together */
 };
 
 /* Whether it stores only the blocks on and above its diagonal. Each of those above stands for its
@@ -51,9 +57,17 @@ enum access {
 c_acc_status matrix_publish(struct matrix *matrix, c_bsm_matrix *handle);
 
 /* Refuses a handle that is not live, and an access that an open view forbids. Unless `call` is
- * NULL, it also refuses a matrix of another device. `name` is the argument's. */
-c_acc_status matrix_get(const struct call *call, const char *name, c_bsm_matrix handle,
+ * NULL, it also refuses a matrix of another device, and one that is not on the ranks of a
+ * collective call. `name` is the argument's. */
+c_acc_status matrix_get(struct call *call, const char *name, c_bsm_matrix handle,
                         enum access access, struct matrix **matrix);
+
+/* The ranks of the first of these that is a live matrix on some, or NULL. */
+struct ranks *ranks_among(c_bsm_matrix one, c_bsm_matrix other, c_bsm_matrix third);
+
+static inline struct ranks *ranks_of(c_bsm_matrix matrix) {
+  return ranks_among(matrix, NULL, NULL);
+}
 
 /* Ends the handle, and deletes its matrix. */
 void matrix_withdraw(c_bsm_matrix handle);
@@ -63,6 +77,9 @@ void matrices_withdraw_all(void);
 
 /* For a matrix that has no handle. It may be only partly built, with the rest zeroed. */
 void matrix_delete(struct matrix *matrix);
+
+/* Frees them in the stream's order. */
+void matrix_free_bandings(struct matrix *matrix, c_acc_stream stream);
 
 /* Gives the matrix a storage that the call holds, and a share of `order`, which may be NULL. The
  * old blocks are freed in the stream's order. It cannot fail, so it is a call's last step. */

@@ -23,6 +23,17 @@ c_acc_status partition_create(struct call *call, const char *name, const int32_t
 /* A zeroed partition may be destroyed too. */
 void partition_destroy(struct partition *partition);
 
+static inline uint64_t partition_hash(const struct partition *partition) {
+  return hash_of(0, partition->sizes, (size_t)partition->count * sizeof *partition->sizes);
+}
+
+/* Gives some of the sizes of `whole` those of its figures by which kernels are chosen. */
+static inline void partition_pose_as(struct partition *part, const struct partition *whole) {
+  part->smallest = whole->smallest;
+  part->largest = whole->largest;
+  part->common_octets = whole->common_octets;
+}
+
 bool partitions_are_equal(const struct partition *one, const struct partition *other);
 
 /* The error names the first difference. The names are such as "the rows of C". */

@@ -10,6 +10,7 @@ struct operand {
   struct matrix *matrix;
   bool is_transposed, is_conjugated;      /* a real operand is never conjugated */
   const struct partition *rows, *columns; /* after the transposition */
+  c_bsm_operation operation;              /* as the client gave it */
 };
 
 struct product {
@@ -19,7 +20,11 @@ struct product {
   union scalar alpha, beta;
   double eps;
   bool keeps_pattern, is_timed;
-  uint64_t workspace_bytes; /* 0 leaves the choice to us */
+  uint64_t workspace_bytes;        /* 0 leaves the choice to us */
+  const struct order *inner_order; /* of k; it may be NULL */
+  /* NULL, unless other ranks have the rest of k. The row starts of the whole op(A) then give the
+   * filter's n, and no block is dropped. They are in device memory. */
+  const int64_t *whole_row_starts;
 };
 
 /* Whether any product of blocks can count. If not, A and B must not be read. */
@@ -48,7 +53,7 @@ static inline bool product_is_square(const struct product *product) {
 
 /* Whether small blocks of the result are dropped. */
 static inline bool product_drops(const struct product *product) {
-  return product->eps > 0 && !product->keeps_pattern;
+  return product->eps > 0 && !product->keeps_pattern && !product->whole_row_starts;
 }
 
 /* A block of the result need not be computed if the sum of its products' bounds, |alpha| |A| |B|,

@@ -64,7 +64,15 @@ static const struct {
     [KERNEL_DIRECT] = {"direct.cl", "bsm_direct", BY_TYPE | BY_TILING},
     [KERNEL_STAGED] = {"staged.cl", "bsm_staged", BY_TYPE | BY_TILING},
     [KERNEL_FILTER_NEW] = {"filter.cl", "bsm_filter_new", BY_TYPE},
-    [KERNEL_FILTER_OLD] = {"filter.cl", "bsm_filter_old", BY_TYPE}};
+    [KERNEL_FILTER_OLD] = {"filter.cl", "bsm_filter_old", BY_TYPE},
+    [KERNEL_ROUTE] = {"routes.cl", "bsm_route", 0},
+    [KERNEL_LINE_UP] = {"routes.cl", "bsm_line_up", 0},
+    [KERNEL_PICK] = {"routes.cl", "bsm_pick", 0},
+    [KERNEL_MARK] = {"routes.cl", "bsm_mark", 0},
+    [KERNEL_SELECT] = {"routes.cl", "bsm_select", 0},
+    [KERNEL_RENUMBER] = {"routes.cl", "bsm_renumber", 0},
+    [KERNEL_PLACE_OFFSETS] = {"routes.cl", "bsm_place_offsets", 0},
+    [KERNEL_GATHER] = {"gather.cl", "bsm_gather", BY_TYPE}};
 
 struct kernel_variant variant_for(enum kernel kernel, const struct kernel_variant *variant) {
   struct kernel_variant own = {0};

@@ -57,10 +57,19 @@ enum kernel {
   KERNEL_STAGED,
   KERNEL_FILTER_NEW,
   KERNEL_FILTER_OLD,
+  KERNEL_ROUTE,
+  KERNEL_LINE_UP,
+  KERNEL_PICK,
+  KERNEL_MARK,
+  KERNEL_SELECT,
+  KERNEL_RENUMBER,
+  KERNEL_PLACE_OFFSETS,
+  KERNEL_GATHER,
   KERNEL_COUNT
 };
 
 typedef uint64_t kernel_set;
+_Static_assert(KERNEL_COUNT < 64, "a set has a bit for each kernel");
 #define KERNEL_BIT(name) ((kernel_set)1 << KERNEL_##name)
 
 /* How a product's arithmetic is laid out: the constants of strip.h and ring.h. It has no padding,

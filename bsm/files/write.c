@@ -4,6 +4,7 @@
 #include "common/profile.h"
 #include "common/replace.h"
 #include "common/xz.h"
+#include "fetch.h"
 #include "formats.h"
 
 #include <errno.h>
@@ -20,8 +21,7 @@ enum { BUFFER_BYTES = 1 << 14, MAX_PIECE_BYTES = 128, SIZES_PER_LINE = 24 };
 /* The matrix in host memory. */
 struct content {
   c_bsm_info info;
-  int32_t *rows, *columns;
-  void *values;
+  struct fetched blocks;
   int64_t *first_rows, *first_columns; /* of each block row and block column, from 1 */
   bool is_compressed;
 };
@@ -78,14 +78,14 @@ static int64_t print_entries(struct printer *printer, const struct content *cont
   const int parts = type_parts(info->type);
   int64_t count = 0;
   size_t real = 0;
-  for (int64_t block = 0; block < info->blocks && !(printer && printer->error); ++block) {
-    const int64_t *rows = &content->first_rows[content->rows[block]];
-    const int64_t *columns = &content->first_columns[content->columns[block]];
+  for (int64_t block = 0; block < content->blocks.blocks && !(printer && printer->error); ++block) {
+    const int64_t *rows = &content->first_rows[content->blocks.rows[block]];
+    const int64_t *columns = &content->first_columns[content->blocks.columns[block]];
     for (int64_t column = columns[0]; column < columns[1]; ++column)
       for (int64_t row = rows[0]; row < rows[1]; ++row) {
         double value[2] = {0, 0};
         for (int part = 0; part < parts; ++part)
-          value[part] = real_at(info->type, content->values, real++);
+          value[part] = real_at(info->type, content->blocks.values, real++);
         if (is_positive_zero(value[0]) && is_positive_zero(value[1])) continue;
         if (info->symmetry != C_BSM_GENERAL && row > column) continue;
         ++count;
@@ -138,32 +138,23 @@ static int64_t *firsts_of(const int32_t *sizes, int32_t count) {
 
 static c_acc_status download(c_bsm_matrix matrix, struct content *content, c_acc_stream stream) {
   const c_bsm_info *info = &content->info;
-  TRY(c_bsm_query(matrix, &content->info));
   if (MAX(info->rows, info->columns) > MAX_ROWS)
     return FAIL(C_ACC_ERROR_ARGUMENT, "a file can have at most %d rows and columns", MAX_ROWS);
-  content->rows = malloc(((size_t)info->blocks + 1) * sizeof *content->rows);
-  content->columns = malloc(((size_t)info->blocks + 1) * sizeof *content->columns);
-  content->values = malloc(((size_t)info->elements + 1) * (size_t)type_bytes(info->type));
   content->first_rows = firsts_of(info->row_sizes, info->block_rows);
   content->first_columns = firsts_of(info->column_sizes, info->block_columns);
-  if (!content->rows || !content->columns || !content->values || !content->first_rows ||
-      !content->first_columns)
-    return FAIL_NO_HOST_MEMORY();
-  const c_bsm_output output = {.size = sizeof output,
-                               .count = info->blocks,
-                               .rows = content->rows,
-                               .columns = content->columns,
-                               .values = content->values,
-                               .elements = info->elements};
-  return c_bsm_get(matrix, &output, stream);
+  if (!content->first_rows || !content->first_columns) return FAIL_NO_HOST_MEMORY();
+  return fetch(matrix, info, &content->blocks, stream);
 }
 
 static c_acc_status write_matrix(c_bsm_matrix matrix, const char *path, struct content *content,
                                  c_acc_stream stream) {
+  TRY(c_bsm_query(matrix, &content->info));
+  TRY(c_bsm_ranks_enter(content->info.ranks));
   if (!path) return FAIL(C_ACC_ERROR_ARGUMENT, "path is NULL");
   const char *ending = strrchr(path, '.');
   content->is_compressed = ending && strcasecmp(ending, ".xz") == 0;
   TRY(download(matrix, content, stream));
+  if (!content->blocks.is_here) return C_ACC_SUCCESS;
   locale_t locale = (locale_t)0;
   TRY(c_locale_enter(&locale));
   const bool is_stored = store(path, content);
@@ -178,10 +169,9 @@ static c_acc_status write_matrix(c_bsm_matrix matrix, const char *path, struct c
 c_acc_status c_bsm_write(c_bsm_matrix matrix, const char *path, c_acc_stream stream) {
   PROFILE_BEGIN();
   struct content content = {.info.size = sizeof content.info};
-  const c_acc_status status = write_matrix(matrix, path, &content, stream);
-  free(content.rows);
-  free(content.columns);
-  free(content.values);
+  c_acc_status status = write_matrix(matrix, path, &content, stream);
+  status = c_bsm_ranks_agree(content.info.ranks, status);
+  fetched_free(&content.blocks);
   free(content.first_rows);
   free(content.first_columns);
   PROFILE_END();

@@ -30,6 +30,8 @@ static c_acc_status check_shape(const struct work *work, const char *name, c_bsm
   if (info->type != shape->type)
     return FAIL(C_ACC_ERROR_ARGUMENT, "the types differ: %s is %s, but the first input is %s", name,
                 type_name(info->type), type_name(shape->type));
+  if (info->ranks != shape->ranks)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%s is not on the same ranks as the first input", name);
   if (info->device != shape->device)
     return FAIL(C_ACC_ERROR_ARGUMENT, "%s is on device %d, but the first input is on device %d",
                 name, info->device, shape->device);

@@ -1,18 +1,12 @@
 #include "work.h"
 
+#include "common/clock.h"
 #include "common/input.h"
 #include "common/type.h"
 
 #include <float.h>
-#include <time.h>
 
 enum { DEFAULT_MAX_ITERATIONS = 100 };
-
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static c_acc_status read_solver(const c_bsm_solver *theirs, c_bsm_solver *solver) {
   if (theirs) TRY(input_read_struct("solver", theirs, solver, sizeof *solver));
@@ -29,6 +23,7 @@ c_acc_status work_begin(struct work *work, const char *name, c_bsm_matrix input,
   *work = (struct work){
       .stream = stream, .shape.size = sizeof work->shape, .start_seconds = seconds_now()};
   TRY(named(name, c_bsm_query(input, &work->shape)));
+  TRY(c_bsm_ranks_enter(work->shape.ranks));
   work->rounding = (type_is_single(work->shape.type) ? FLT_EPSILON : DBL_EPSILON) / 2;
   return read_solver(solver, &work->solver);
 }
@@ -37,7 +32,7 @@ c_acc_status work_end(struct work *work, c_acc_status status) {
   /* The outcome stands: these handles are live and have no views, so none is refused. */
   for (int i = 0; i < WORK_MAX_MATRICES; ++i)
     if (work->matrices[i]) c_bsm_destroy(work->matrices[i]);
-  return status;
+  return c_bsm_ranks_agree(work->shape.ranks, status);
 }
 
 double work_seconds(const struct work *work) { return seconds_now() - work->start_seconds; }
@@ -57,7 +52,8 @@ c_acc_status work_create(struct work *work, c_bsm_symmetry symmetry, c_bsm_matri
                              .row_sizes = work->shape.row_sizes,
                              .column_sizes = work->shape.row_sizes,
                              .type = work->shape.type,
-                             .symmetry = symmetry};
+                             .symmetry = symmetry,
+                             .ranks = work->shape.ranks};
   TRY(c_bsm_create(work->shape.device, &shape, slot));
   *matrix = *slot;
   return C_ACC_SUCCESS;

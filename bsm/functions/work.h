@@ -24,7 +24,7 @@ struct work {
 c_acc_status work_begin(struct work *work, const char *name, c_bsm_matrix input,
                         const c_bsm_solver *solver, c_acc_stream stream);
 
-/* Destroys the temporary matrices, and passes on `status` with its message. */
+/* Destroys the temporary matrices, and passes on `status` with its message to all ranks. */
 c_acc_status work_end(struct work *work, c_acc_status status);
 
 double work_seconds(const struct work *work);

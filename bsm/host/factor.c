@@ -176,9 +176,13 @@ static double scale_weight(double weight, double scale) {
 }
 
 /* Counts the blocks in each row of a group of A, and turns their norms into weights. */
-static void weigh_group(const struct factor *a, int32_t group, double alpha, int32_t *row_blocks) {
+static void weigh_group(const struct factor *a, const struct groups *rows, int32_t group,
+                        double alpha, const int64_t *whole_starts, int32_t *row_blocks) {
   struct segment *first = a->segments + a->starts[group], *end = a->segments + a->starts[group + 1];
   for (int32_t at = first->first; at < end->first; ++at) ++row_blocks[a->entries[at].lane];
+  for (int32_t at = rows->starts[group]; whole_starts && at < rows->starts[group + 1]; ++at)
+    row_blocks[at - rows->starts[group]] =
+        (int32_t)(whole_starts[rows->lines[at] + 1] - whole_starts[rows->lines[at]]);
   for (struct segment *segment = first; segment < end; ++segment) {
     segment->heaviest = 0;
     for (int32_t at = segment->first; at < segment[1].first; ++at) {
@@ -197,7 +201,8 @@ static c_acc_status weigh_rows(const struct team *team, const struct product *pr
 #pragma omp parallel for schedule(dynamic, team_helping(team, rows->count))                        \
     num_threads(team->threads)
   for (int32_t group = 0; group < rows->count; ++group)
-    weigh_group(&factors->a, group, alpha, factors->row_blocks + rows->starts[group]);
+    weigh_group(&factors->a, rows, group, alpha, product->whole_row_starts,
+                factors->row_blocks + rows->starts[group]);
   return C_ACC_SUCCESS;
 }
 

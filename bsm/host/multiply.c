@@ -92,10 +92,8 @@ static c_acc_status multiply(const struct team *team, const struct product *prod
     row_order = column_order = order_is_better(column_order, row_order) ? column_order : row_order;
   TRY(groups_make(team, &product->c->rows, row_order, job.edge, &job.rows));
   TRY(groups_make(team, &product->c->columns, column_order, job.edge, &job.columns));
-  /* Only a square operand has an order, so either one is an order of k too. */
   if (product_multiplies(product))
-    TRY(factors_make(team, product, &job.rows, &job.columns, row_order ? row_order : column_order,
-                     &job.factors));
+    TRY(factors_make(team, product, &job.rows, &job.columns, product->inner_order, &job.factors));
   TRY(product_end_phase(call, product, outcome, &outcome->report.pack_seconds));
 
   struct schedule schedule;

@@ -22,6 +22,20 @@ typedef float magnitude;
   NO_UNROLL                                                                                        \
   for (int index = (first) + c_acc_thread_index(0); index < (end); index += c_acc_thread_count(0))
 
+/* The last of `count` ranges that starts at or before `position`. */
+C_ACC_FUNCTION int range_at(C_ACC_GLOBAL const c_acc_int64 *starts, int count,
+                            c_acc_int64 position) {
+  int low = 0;
+  for (int high = count - 1; low < high;) {
+    const int middle = high - (high - low) / 2;
+    if (starts[middle] <= position)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
+}
+
 /* The place of block (row, column) in compressed rows with ascending columns, or -1. */
 C_ACC_FUNCTION int find_block(C_ACC_GLOBAL const c_acc_int64 *row_starts,
                               C_ACC_GLOBAL const int *columns, int row, int column) {

@@ -43,20 +43,6 @@ C_ACC_KERNEL void bsm_link_blocks(
       other < 0 ? NO_LINK : link_to(other_offsets[other], other_reading, other_is_mirrored);
 }
 
-/* The last of `count` ranges that starts at or before `position`. */
-C_ACC_FUNCTION int range_at(C_ACC_GLOBAL const c_acc_int64 *starts, int count,
-                            c_acc_int64 position) {
-  int low = 0;
-  for (int high = count - 1; low < high;) {
-    const int middle = high - (high - low) / 2;
-    if (starts[middle] <= position)
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
-}
-
 typedef struct {
   int first, count;
 } overlap;

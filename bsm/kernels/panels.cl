@@ -41,21 +41,24 @@ C_ACC_KERNEL void bsm_find_slabs(C_ACC_GLOBAL const int *rows, C_ACC_GLOBAL cons
 }
 
 /* A group takes one slab of a band, and its threads are divided among the members. Here
- * `row_starts` has a start for each slab of each row. */
+ * `row_starts` has a start for each slab of each row. `whole_starts` is NULL, unless the rows have
+ * more blocks on other ranks. */
 C_ACC_KERNEL void C_ACC_BOUNDS(ROW_THREADS, 1)
     bsm_panels_of_a(C_ACC_GLOBAL const band *bands, C_ACC_GLOBAL const c_acc_int64 *row_starts,
-                    C_ACC_GLOBAL const int *items, C_ACC_GLOBAL const int *columns,
-                    C_ACC_GLOBAL const magnitude *norms, C_ACC_GLOBAL const c_acc_int64 *starts,
-                    C_ACC_GLOBAL c_acc_int64 *panel_starts, C_ACC_GLOBAL int *keys,
-                    C_ACC_GLOBAL magnitude *largest, C_ACC_GLOBAL magnitude *weights,
-                    C_ACC_GLOBAL unsigned *sources, magnitude alpha, unsigned quads_each,
-                    int members, int key_limit, int slabs) {
+                    C_ACC_GLOBAL const c_acc_int64 *whole_starts, C_ACC_GLOBAL const int *items,
+                    C_ACC_GLOBAL const int *columns, C_ACC_GLOBAL const magnitude *norms,
+                    C_ACC_GLOBAL const c_acc_int64 *starts, C_ACC_GLOBAL c_acc_int64 *panel_starts,
+                    C_ACC_GLOBAL int *keys, C_ACC_GLOBAL magnitude *largest,
+                    C_ACC_GLOBAL magnitude *weights, C_ACC_GLOBAL unsigned *sources,
+                    magnitude alpha, unsigned quads_each, int members, int key_limit, int slabs) {
   C_ACC_SHARED key_memory memory;
   const int stride = ROW_THREADS / members, m = c_acc_thread_index(0) / stride;
   const int row = m < members ? bands[c_acc_group_index(0) / slabs].members[m].block : -1;
   const int list = row * slabs + c_acc_group_index(0) % slabs;
   const int start = row < 0 ? 0 : row_starts[list], end = row < 0 ? 0 : row_starts[list + 1];
-  const int length = row < 0 ? 0 : row_starts[(row + 1) * slabs] - row_starts[row * slabs];
+  const int length = row < 0        ? 0
+                     : whole_starts ? whole_starts[row + 1] - whole_starts[row]
+                                    : row_starts[(row + 1) * slabs] - row_starts[row * slabs];
   const int first = start + c_acc_thread_index(0) % stride;
   key_set set = key_set_of(&memory, 0, key_limit);
   do {

@@ -104,11 +104,11 @@ static c_acc_status find_panels(struct job *job, const struct blocks *a, const s
   const struct panels *of_a = &job->a.panels, *of_b = &job->b.panels;
   const int depth = b->operand->rows->count;
   TRY(LAUNCH(launcher, KERNEL_PANELS_OF_A, group_each(job->row_bands, ROW_THREADS),
-             ARRAY(rows->bands), ARRAY(a->by_row.starts), ARRAY(a->by_row.items), ARRAY(a->columns),
-             ARRAY(a->norms), ARRAY(a->packed_starts), ARRAY(of_a->starts), ARRAY(of_a->keys),
-             ARRAY(of_a->largest), ARRAY(of_a->weights), ARRAY(of_a->sources),
-             MAGNITUDE(launcher, alpha_magnitude(job->product)), VALUE(a->quads_each),
-             INT(rows->members), INT(depth), INT(job->slabs)));
+             ARRAY(rows->bands), ARRAY(a->by_row.starts), ARRAY(job->product->whole_row_starts),
+             ARRAY(a->by_row.items), ARRAY(a->columns), ARRAY(a->norms), ARRAY(a->packed_starts),
+             ARRAY(of_a->starts), ARRAY(of_a->keys), ARRAY(of_a->largest), ARRAY(of_a->weights),
+             ARRAY(of_a->sources), MAGNITUDE(launcher, alpha_magnitude(job->product)),
+             VALUE(a->quads_each), INT(rows->members), INT(depth), INT(job->slabs)));
   return LAUNCH(launcher, KERNEL_PANELS_OF_B, group_each(depth, ROW_THREADS),
                 ARRAY(columns->piece_starts), ARRAY(columns->piece_places), ARRAY(b->by_row.starts),
                 ARRAY(b->by_row.items), ARRAY(b->columns), ARRAY(b->norms), ARRAY(b->packed_starts),
@@ -180,15 +180,16 @@ static c_acc_status list_dense_panels(struct job *job, const struct blocks *bloc
   const struct banding *banding = side->banding;
   struct panels *panels = &side->panels;
   const bool is_a = side == &job->a;
-  const int64_t depth = job->product->b.rows->count;
+  const int64_t depth = job->product->b.rows->count, *whole = job->product->whole_row_starts;
   TRY(ALLOCATE(launcher->call, panels->starts, banding->count + 1));
   TRY(complete_side(launcher, blocks, banding->count * depth, side));
   return LAUNCH(launcher, KERNEL_DENSE_PANELS, thread_each(panels->count * banding->members),
                 ARRAY(banding->bands), ARRAY(stored->row_starts), ARRAY(stored->columns),
-                ARRAY(side->row_starts), ARRAY(blocks->norms), ARRAY(blocks->packed_starts),
-                ARRAY(panels->starts), ARRAY(is_a ? panels->keys : NULL), ARRAY(panels->weights),
-                ARRAY(panels->sources), MAGNITUDE(launcher, alpha_magnitude(job->product)),
-                VALUE(blocks->quads_each), INT(banding->members), INT(panels->count), INT(depth),
+                ARRAY(whole ? whole : side->row_starts), ARRAY(blocks->norms),
+                ARRAY(blocks->packed_starts), ARRAY(panels->starts),
+                ARRAY(is_a ? panels->keys : NULL), ARRAY(panels->weights), ARRAY(panels->sources),
+                MAGNITUDE(launcher, alpha_magnitude(job->product)), VALUE(blocks->quads_each),
+                INT(banding->members), INT(panels->count), INT(depth),
                 INT(is_a != blocks->operand->is_transposed),
                 INT(matrix_is_triangle(blocks->operand->matrix)));
 }

@@ -100,7 +100,8 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
                                      : product_adds(product) ? OLD_ADDED
                                                              : OLD_IGNORED;
   /* One slab does not know all products of a block. */
-  const double hopeless = job->slabs == 1 ? SURELY_DROPPED * product->eps : 0;
+  const double hopeless =
+      job->slabs == 1 && product_drops(product) ? SURELY_DROPPED * product->eps : 0;
   return LAUNCH(launcher, KERNEL_PLAN_STEPS, plan_grid(plan), ARRAY(job->a.banding->bands),
                 ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(a->starts),
                 ARRAY(a->keys), ARRAY(a->weights), ARRAY(job->b.panels.weights),

@@ -1,6 +1,5 @@
-/* Defines the two matrices of C = A * transpose(B), which stand in for an application's. Any rank
- * can compute any block from its position. The elements are small integers, so the product is
- * exact. */
+/* Defines the two matrices of C = A * transpose(B), which stand in for an application's. Any block
+ * follows from its position. The elements are small integers, so the product is exact. */
 #ifndef MODEL_H
 #define MODEL_H
 

@@ -3,14 +3,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_library(bsm_support STATIC dense.c fallbacks.c plain.c sparse.c triangle.c)
 target_link_libraries(bsm_support PUBLIC test_support c_bsm)
 
-add_executable(bsm_suite algebra.c cases.c concurrency.c edges.c large.c lifecycle.c liquids.c main.c
-  paths.c property.c refusals.c symmetry.c transfers.c views.c
-  functions.c spectral.c
-  binary_files.c scratch.c text_files.c writing.c
+# The groups that also run on several ranks.
+add_library(bsm_groups OBJECT algebra.c cases.c edges.c functions.c liquids.c property.c scratch.c
+  spectral.c suite.c symmetry.c
   ${PROJECT_SOURCE_DIR}/tune/workloads/block_matrix.c ${PROJECT_SOURCE_DIR}/tune/workloads/liquid.c)
 set_property(SOURCE scratch.c PROPERTY COMPILE_DEFINITIONS
   DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(bsm_suite PRIVATE bsm_support c_acc_openmp)
+target_link_libraries(bsm_groups PUBLIC bsm_support c_acc_openmp)
+
+add_executable(bsm_suite binary_files.c concurrency.c large.c lifecycle.c main.c paths.c refusals.c
+  text_files.c transfers.c views.c writing.c)
+target_link_libraries(bsm_suite PRIVATE bsm_groups)
 
 foreach(backend IN LISTS C_ACC_BACKENDS)
   c_acc_add_test(bsm.${backend} COMMAND bsm_suite ${backend})

@@ -201,6 +201,7 @@ static void expect_norms(c_bsm_matrix matrix, const struct sparse *blocks) {
   expect_near(norm_of(matrix, C_BSM_MAXIMUM), largest);
   expect_near(norm_of(matrix, C_BSM_GERSHGORIN), largest_row);
   double *norms = new_array(blocks->count, sizeof *norms);
+  if (tested_ranks) matrix = taken_from(matrix, NULL, NULL);
   OK(c_bsm_block_norms(matrix, norms, blocks->count, NULL));
   for (int64_t i = 0; i < blocks->count; ++i) expect_near(norms[i], block_norm(blocks, i));
   free(norms);
@@ -379,10 +380,10 @@ TEST(a_nan_is_kept_unless_its_factor_is_zero) {
     assert_true(isnan(norm_of(sum.a, kind)));
   double norm = 0;
   OK(c_bsm_filter(sum.a, 1e300, NULL));
-  OK(c_bsm_block_norms(sum.a, &norm, 1, NULL));
+  OK(c_bsm_block_norms(taken_from(sum.a, NULL, NULL), &norm, 1, NULL));
   assert_true(isnan(norm));
   OK(c_bsm_scale(sum.a, &zero, NULL));
-  assert_true(info_of(sum.a).blocks == 1 && norm_of(sum.a, C_BSM_FROBENIUS) == 0);
+  assert_true(info_of(sum.a).all_blocks == 1 && norm_of(sum.a, C_BSM_FROBENIUS) == 0);
 }
 
 TEST(bad_arguments_are_named_and_change_nothing) {
@@ -415,7 +416,8 @@ TEST(bad_arguments_are_named_and_change_nothing) {
   BAD(c_bsm_trace(narrow, &number, NULL), "size 4 in its columns");
   BAD(c_bsm_dot(a, recut, &number, NULL), "the columns of B");
   BAD(c_bsm_norm(a, (c_bsm_norm_kind)3, &norm, NULL), "kind is 3");
-  BAD(c_bsm_block_norms(a, &norm, 1, NULL), "count is 1, but the matrix has 4 blocks");
+  BAD(c_bsm_block_norms(taken_from(a, NULL, NULL), &norm, 1, NULL),
+      "count is 1, but the matrix has 4 blocks");
   BAD(c_bsm_occupancy(a, NULL, NULL), "occupancy is NULL");
   float complex vectors[10] = {0};
   c_bsm_vector_product product = {sizeof product, a, .count = 1, .x = vectors, .y = vectors + 4};

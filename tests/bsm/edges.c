@@ -137,6 +137,7 @@ static void expect_square(c_bsm_matrix a, const struct sparse *blocks, c_bsm_mat
 
 /* The first values are so small that norms left from them would skip every product. */
 TEST(nothing_stale_is_kept_when_a_matrix_changes) {
+  tested_ranks = NULL; /* it writes all blocks through one view */
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(5), 70);
   SCOPED struct sparse band = sparse_band(C_SMM_DOUBLE, sizes, 2, 1),
                        tiny = sparse_band(C_SMM_DOUBLE, sizes, 2, 2),
@@ -220,11 +221,12 @@ TEST(the_defaults_give_a_times_b_and_times_come_only_on_request) {
     product.flags = is_timed ? C_BSM_TIMED : 0;
     OK(c_bsm_multiply(&product, &report, NULL));
     assert_true(matrix_holds(product.c, &wanted, NULL));
-    assert_true(report.peak_bytes >= (uint64_t)wanted.elements * sizeof(double));
+    assert_true(report.peak_bytes >= (uint64_t)info_of(product.c).elements * sizeof(double));
     const double others =
         report.order_seconds + report.pack_seconds + report.pattern_seconds + report.filter_seconds;
-    assert_true(is_timed ? report.arithmetic_seconds > 0 && others >= 0
-                         : report.arithmetic_seconds == 0 && others == 0);
+    assert_true(is_timed
+                    ? (report.arithmetic_seconds > 0 || !info_of(product.c).blocks) && others >= 0
+                    : report.arithmetic_seconds == 0 && others == 0);
   }
 }
 

@@ -155,7 +155,7 @@ TEST(a_long_ring_stays_sparse) {
     c_bsm_number magnitudes;
     OK(c_bsm_density(h, NULL, SITES, result, SOLVER(.eps = filters[i]), &solution, NULL));
     assert_true(fabs(solution.band_energy / energy - 1) < filters[i]);
-    assert_true(solution.iterations <= 9 && info_of(result).blocks <= 5 * (int64_t)BLOCKS);
+    assert_true(solution.iterations <= 9 && info_of(result).all_blocks <= 5 * (int64_t)BLOCKS);
     OK(c_bsm_sign(h, result, SOLVER(.eps = filters[i]), &solution, NULL));
     OK(c_bsm_dot(result, h, &magnitudes, NULL));
     assert_true(fabs(magnitudes.real / energy + 1) < filters[i] && solution.iterations <= 7);

@@ -24,7 +24,7 @@ static void check_liquid(const char *text, double blocks, double flops, double s
                              .columns = whole.a.columns,
                              .values = whole.a.values,
                              .elements = block_matrix_elements(&whole.a)};
-  OK(c_bsm_set(a, &input, NULL));
+  OK(c_bsm_set(a, tested_ranks_info().rank ? &(c_bsm_input){.size = sizeof input} : &input, NULL));
   const c_bsm_product product = {sizeof product, .a = a, .b = a, .c = c, .eps = whole.eps};
   whole_product_free(&whole);
 

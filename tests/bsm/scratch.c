@@ -59,7 +59,8 @@ char *bytes_of(const char *path, size_t *bytes) {
 
 c_acc_status read_as(const char *path, struct sizes rows, struct sizes columns,
                      c_bsm_matrix *matrix) {
-  const c_bsm_file file = {sizeof file, path, rows.count, columns.count, rows.of, columns.of};
+  const c_bsm_file file = {sizeof file, path,       rows.count,  columns.count,
+                           rows.of,     columns.of, tested_ranks};
   return c_bsm_read(&file, matrix, NULL);
 }
 

@@ -1,5 +1,7 @@
 #include "sparse.h"
 
+#include "common/shape.h"
+
 #include <math.h>
 
 static void *resize(void *array, int64_t count, size_t bytes_each) {
@@ -168,10 +170,28 @@ void *sparse_elements(const struct sparse *matrix) {
   return elements;
 }
 
+c_bsm_ranks tested_ranks;
+
+c_bsm_ranks_info tested_ranks_info(void) {
+  c_bsm_ranks_info info = {.size = sizeof info, .count = 1};
+  if (tested_ranks) OK(c_bsm_ranks_query(tested_ranks, &info));
+  return info;
+}
+
+c_bsm_matrix taken_from(c_bsm_matrix matrix, const c_bsm_selection *selection,
+                        c_acc_stream stream) {
+  const c_bsm_info info = info_of(matrix);
+  const c_bsm_shape shape = shape_from(&info);
+  c_bsm_matrix taken = NULL;
+  OK(c_bsm_create(info.device, &shape, &taken));
+  OK(c_bsm_take(matrix, selection, taken, stream));
+  return taken;
+}
+
 static c_bsm_matrix create(c_smm_type type, struct sizes rows, struct sizes columns,
                            c_bsm_symmetry symmetry) {
   const c_bsm_shape shape = {sizeof shape, rows.count, columns.count, rows.of,
-                             columns.of,   type,       symmetry};
+                             columns.of,   type,       symmetry,      tested_ranks};
   c_bsm_matrix matrix = NULL;
   OK(c_bsm_create(C_ACC_SELECTED, &shape, &matrix));
   return matrix;
@@ -187,7 +207,7 @@ c_bsm_info info_of(c_bsm_matrix matrix) {
   return info;
 }
 
-c_acc_status sparse_set(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_stream stream) {
+static c_acc_status set_all(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_stream stream) {
   int64_t *row_starts = sparse_row_starts(blocks);
   int32_t *columns = new_array(blocks->count, sizeof *columns);
   for (int64_t i = 0; i < blocks->count; ++i) columns[i] = blocks->blocks[i].column;
@@ -205,6 +225,21 @@ c_acc_status sparse_set(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_
   return status;
 }
 
+c_acc_status sparse_set(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_stream stream) {
+  const c_bsm_ranks_info ranks = tested_ranks_info();
+  if (ranks.count == 1) return set_all(matrix, blocks, stream);
+  SCOPED struct sparse own = sparse_empty(blocks->type, blocks->rows, blocks->columns);
+  uint64_t random = 1;
+  for (int64_t i = 0; i < blocks->count; ++i) {
+    const struct block block = blocks->blocks[i];
+    if (random_below(&random, ranks.count) != ranks.rank) continue;
+    double complex *values = sparse_add(&own, block.row, block.column);
+    for (int64_t at = 0; at < block_elements(blocks, i); ++at)
+      values[at] = blocks->values[block.offset + at];
+  }
+  return set_all(matrix, &own, stream);
+}
+
 c_bsm_matrix sparse_upload(const struct sparse *blocks, c_acc_stream stream) {
   c_bsm_matrix matrix = create(blocks->type, blocks->rows, blocks->columns, blocks->symmetry);
   OK(sparse_set(matrix, blocks, stream));
@@ -212,7 +247,10 @@ c_bsm_matrix sparse_upload(const struct sparse *blocks, c_acc_stream stream) {
 }
 
 struct sparse sparse_download(c_bsm_matrix matrix, c_acc_stream stream) {
+  const c_bsm_info whole = info_of(matrix);
+  if (whole.ranks) matrix = taken_from(matrix, NULL, stream);
   const c_bsm_info info = info_of(matrix);
+  assert_true(info.blocks == whole.all_blocks && info.elements == whole.all_elements);
   const c_bsm_output output = {.size = sizeof output,
                                .count = info.blocks,
                                .row_starts = new_array(info.block_rows + 1, sizeof(int64_t)),
@@ -222,8 +260,9 @@ struct sparse sparse_download(c_bsm_matrix matrix, c_acc_stream stream) {
                                .values = new_array(info.elements, (size_t)type_bytes(info.type)),
                                .elements = info.elements};
   OK(c_bsm_get(matrix, &output, stream));
-  struct sparse found = sparse_empty(info.type, (struct sizes){info.block_rows, info.row_sizes},
-                                     (struct sizes){info.block_columns, info.column_sizes});
+  if (whole.ranks) OK(c_bsm_destroy(matrix));
+  struct sparse found = sparse_empty(info.type, (struct sizes){info.block_rows, whole.row_sizes},
+                                     (struct sizes){info.block_columns, whole.column_sizes});
   found.symmetry = info.symmetry;
   for (int64_t i = 0; i < info.blocks; ++i) {
     assert_in_range(output.rows[i], 0, info.block_rows - 1);

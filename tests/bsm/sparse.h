@@ -78,6 +78,14 @@ double complex element_at(c_smm_type type, const void *elements, int64_t index);
 /* The values in the matrix's own type. The caller frees them. */
 void *sparse_elements(const struct sparse *matrix);
 
+/* The ranks of the matrices that are made here, or NULL. Each rank then sets some of the blocks,
+ * and downloads all. */
+extern c_bsm_ranks tested_ranks;
+c_bsm_ranks_info tested_ranks_info(void);
+
+/* A matrix of this rank alone, with the selected blocks. */
+c_bsm_matrix taken_from(c_bsm_matrix matrix, const c_bsm_selection *selection, c_acc_stream stream);
+
 c_bsm_matrix new_matrix(c_smm_type type, struct sizes rows, struct sizes columns);
 c_bsm_info info_of(c_bsm_matrix matrix);
 c_acc_status sparse_set(c_bsm_matrix matrix, const struct sparse *blocks, c_acc_stream stream);

@@ -10,6 +10,9 @@
 int start_bsm(void **state);
 int stop_bsm(void **state);
 
+/* If it is set, start_bsm calls it for tested_ranks. */
+extern c_bsm_ranks (*find_ranks)(void);
+
 /* TEST_SCALE, or else the scale that suits the device. */
 enum scale chosen_scale(void);
 

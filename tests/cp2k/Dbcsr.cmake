@@ -49,4 +49,4 @@ set_target_properties(time_dbcsr PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(time_dbcsr PRIVATE binding_benchmark c_acc_common_files dbcsr_session
   c_bsm_dbcsr ${DBCSR_LIBRARY} ${below_dbcsr})
 
-c_acc_add_script_test(dbcsr ${defaults} MPIEXEC=${MPIEXEC_EXECUTABLE})
+c_acc_add_script_test(dbcsr ${defaults} ${small_machine} MPIEXEC=${MPIEXEC_EXECUTABLE})

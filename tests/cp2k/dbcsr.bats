@@ -4,11 +4,6 @@ load ../support
 here=$BUILD_DIR/tests/cp2k
 lib=$BUILD_DIR/lib
 export C_ACC_BACKEND=host C_ACC_STATISTICS=1 OMP_NUM_THREADS=2
-# Open MPI must be told to run as root, and with more ranks than cores.
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-# It starts faster if it looks for no network.
-export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
 
 # Only what the suite asks for on purpose is handed back.
 takes_nearly_all() {
@@ -23,6 +18,14 @@ takes_nearly_all() {
   takes_nearly_all
   C_ACC_BACKEND='test' succeeds "$here/dbcsr_suite" 60
   takes_nearly_all
+}
+
+@test "products and conversions are DBCSR's on several ranks" {
+  [[ -e $lib/libc_bsm_mpi.so ]] || skip "c_acc has no MPI"
+  for ranks in 2 4; do
+    OMP_NUM_THREADS=1 succeeds "$MPIEXEC" -n $ranks "$here/dbcsr_suite" 60
+    takes_nearly_all
+  done
 }
 
 @test "what is handed back keeps all its arguments" {

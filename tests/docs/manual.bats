@@ -83,7 +83,7 @@ runs() {
 }
 
 @test "each variable that the libraries read is described" {
-  succeeds grep -rhEo '"C_(ACC|SMM)_[A-Z_]+"' "$SOURCE_DIR"/{acc,smm}/base/settings.c \
+  succeeds grep -rhEo '"C_(ACC|SMM|BSM)_[A-Z_]+"' "$SOURCE_DIR"/{acc,smm,bsm}/base/settings.c \
     "$SOURCE_DIR"/bindings/{dbcsr/lifecycle,relay/settings}.c
   for name in ${output//\"/}; do
     grep -q "^| \`$name\` |" "$SOURCE_DIR/docs/settings.md" || fail "docs/settings.md lacks $name"

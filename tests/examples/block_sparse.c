@@ -1,5 +1,4 @@
-/* test_block_sparse BACKEND [LAUNCHER]: the programs of examples/block_sparse, run as a user runs
- * them. With a launcher, such as "mpiexec -n", it tests the distributed one. */
+/* test_block_sparse BACKEND: the program of examples/block_sparse, run as a user runs it. */
 #include "../../examples/block_sparse/check.h"
 #include "../support.h"
 
@@ -9,16 +8,14 @@
 
 enum { TEXT_BYTES = 8192 };
 
-static const char *launcher;
 static char output[TEXT_BYTES];
 
 /* Returns the exit status. The path is relative to this program, so that the build can be moved. */
-static int run(int ranks, const char *arguments) {
-  char self[TEXT_BYTES] = "", prefix[TEXT_BYTES] = "", command[3 * TEXT_BYTES];
+static int run(const char *arguments) {
+  char self[TEXT_BYTES] = "", command[2 * TEXT_BYTES];
   assert_true(readlink("/proc/self/exe", self, sizeof self - 1) > 0);
-  if (launcher) snprintf(prefix, sizeof prefix, "%s %d", launcher, ranks);
-  snprintf(command, sizeof command, "%s '%.*s/../../bin/block_sparse%s' %s 2>&1", prefix,
-           (int)(strrchr(self, '/') - self), self, launcher ? "_mpi" : "", arguments);
+  snprintf(command, sizeof command, "'%.*s/../../bin/block_sparse' %s 2>&1",
+           (int)(strrchr(self, '/') - self), self, arguments);
   FILE *pipe = popen(command, "r");
   assert_non_null(pipe);
   output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
@@ -43,7 +40,7 @@ static bool has_product(const struct model *model, int i, int j, int k) {
 }
 
 /* The program checks the parts of C that it has. The flops show that those are all. */
-static void expect_product(int ranks, const char *arguments) {
+static void expect_product(const char *arguments) {
   const struct model model = model_of(arguments);
   double flops = 0;
   for (int i = 0; i < model.blocks; ++i)
@@ -51,7 +48,7 @@ static void expect_product(int ranks, const char *arguments) {
       for (int k = 0; k < model.blocks; ++k)
         if (has_product(&model, i, j, k))
           flops += 2.0 * model.sizes[i] * model.sizes[j] * model.sizes[k];
-  const int status = run(ranks, arguments);
+  const int status = run(arguments);
   char words[64];
   snprintf(words, sizeof words, "\n%.0f flops in ", flops);
   expect_output(words);
@@ -59,24 +56,24 @@ static void expect_product(int ranks, const char *arguments) {
   assert_int_equal(status, 0);
 }
 
-TEST(blocks_of_one_size) { expect_product(1, "23 9"); }
+TEST(blocks_of_one_size) { expect_product("23 9"); }
 
 /* A panel has more stacks than there are buffers. */
-TEST(many_stacks_of_mixed_sizes) { expect_product(1, "1,3,2 80 90"); }
+TEST(many_stacks_of_mixed_sizes) { expect_product("1,3,2 80 90"); }
 
 TEST(empty_panels_and_absent_blocks) {
-  expect_product(1, "5,13 2 100");
-  expect_product(1, "5,13 30 5");
-  expect_product(1, "5,13 7 0");
+  expect_product("5,13 2 100");
+  expect_product("5,13 30 5");
+  expect_product("5,13 7 0");
 }
 
 TEST(bad_arguments_are_explained) {
   static const char *const bad[] = {"0", "5,", "5,x", "23 0", "23 2001", "23 9 101", "23 9 80 1"};
   for (size_t i = 0; i < COUNT_OF(bad); ++i) {
-    assert_int_equal(run(1, bad[i]), EXIT_FAILURE);
+    assert_int_equal(run(bad[i]), EXIT_FAILURE);
     expect_output("arguments: [SIZES [BLOCKS [PERCENT]]]");
   }
-  assert_int_equal(run(1, "1000 47"), EXIT_FAILURE);
+  assert_int_equal(run("1000 47"), EXIT_FAILURE);
   expect_output("more than 46340 rows");
 }
 
@@ -111,36 +108,15 @@ TEST(the_check_notices_any_wrong_element_and_a_missing_block) {
   matrix_destroy(&c);
 }
 
-TEST(one_rank) { expect_product(1, "23 9"); }
-
-TEST(four_ranks_take_the_devices_in_turn) {
-  expect_product(4, "5,13 41");
-  for (int rank = 0; rank < 4; ++rank) {
-    char words[64];
-    snprintf(words, sizeof words, "rank %d: %s device %d:", rank, chosen_backend(),
-             rank % device_count());
-    expect_output(words);
-  }
-}
-
-TEST(three_ranks_of_which_one_has_no_rows) { expect_product(3, "5,13 2 100"); }
-
 int main(int argc, char **argv) {
   const int unusable = choose_backend(argc > 1 ? argv[1] : "host");
   if (unusable) return unusable;
-  const struct CMUnitTest alone[] = {
+  const struct CMUnitTest tests[] = {
       cmocka_unit_test(blocks_of_one_size),
       cmocka_unit_test(many_stacks_of_mixed_sizes),
       cmocka_unit_test(empty_panels_and_absent_blocks),
       cmocka_unit_test(bad_arguments_are_explained),
       INITIALISED(the_check_notices_any_wrong_element_and_a_missing_block),
   };
-  const struct CMUnitTest distributed[] = {
-      cmocka_unit_test(one_rank),
-      INITIALISED(four_ranks_take_the_devices_in_turn),
-      cmocka_unit_test(three_ranks_of_which_one_has_no_rows),
-  };
-  if (argc <= 2) return cmocka_run_group_tests(alone, NULL, NULL);
-  launcher = argv[2];
-  return cmocka_run_group_tests(distributed, NULL, NULL);
+  return cmocka_run_group_tests(tests, NULL, NULL);
 }

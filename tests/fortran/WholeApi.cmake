@@ -1,5 +1,6 @@
 # cmake -DROOT=CHECKOUT -P WholeApi.cmake: fails unless the Fortran suite calls each C function.
-file(GLOB_RECURSE sources ${ROOT}/tests/fortran/*.F90* ${ROOT}/tests/fortran/checks.f90)
+file(GLOB_RECURSE sources ${ROOT}/tests/fortran/*.F90* ${ROOT}/tests/fortran/checks.f90
+     ${ROOT}/tests/mpi/*.f90)
 foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND suite "${text}")

@@ -22,6 +22,7 @@ ENUMS = {
     "c_bsm_symmetry": (_abi.Symmetry, "C_BSM_"),
     "c_bsm_memory": (_abi.Memory, "C_BSM_"),
     "c_bsm_operation": (_abi.Operation, "C_BSM_"),
+    "c_bsm_scheme": (_abi.Scheme, "C_BSM_SCHEME_"),
     "c_bsm_norm_kind": (_abi.NormKind, "C_BSM_"),
 }
 SCALARS = {
@@ -79,7 +80,7 @@ def test_a_function_has_the_parameters_of_the_header(name):
 
 def test_all_of_c_bsm_is_bound():
     unbound = set(re.findall(r"C_ACC_API c_acc_status\s+(c_bsm_\w+)", TEXT)) - set(_abi.FUNCTIONS)
-    assert unbound == {"c_bsm_finalize", "c_bsm_view_open", "c_bsm_view_close"}
+    assert unbound == {"c_bsm_finalize", "c_bsm_ranks_query", "c_bsm_view_open", "c_bsm_view_close"}
 
 
 def test_each_enum_has_the_values_of_the_header():

@@ -8,7 +8,7 @@ load ../support
 layers='
 acc   . mapping graph kernel memory runtime base
 smm   . multiply,blocks tuning host planning kernels base
-bsm   files,functions .,api algebra product matrix device host base kernels
+bsm   files,functions,mpi .,api distributed algebra product matrix device host,ranks base kernels
 bindings dbcsr,dbcsr_multiply,dbm,python relay
 tune  program peers,search,tables workloads base
 '

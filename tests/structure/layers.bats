@@ -83,12 +83,17 @@ sources_with() {
 
 @test "bsm takes only the kernels' headers from the inside of smm" {
   succeeds included_by bsm
-  prints_only '^(bsm/|common/|smm/kernels/.*\.h$|include/c_(acc|smm|bsm)\.h$)'
+  prints_only '^(bsm/|common/|smm/kernels/.*\.h$|include/c_(acc|smm|bsm|bsm_mpi|bsm_transport)\.h$)'
 }
 
 @test "the matrix functions are clients of the public API" {
   succeeds included_by bsm/functions
   prints_only '^(bsm/functions/|common/|include/c_(acc|smm|bsm)\.h$)'
+}
+
+@test "libc_bsm_mpi is a client of the public API" {
+  succeeds included_by bsm/mpi
+  prints_only '^(bsm/mpi/|common/|include/)'
 }
 
 @test "the matrix functions take no matrix across the bus" {
@@ -101,9 +106,9 @@ sources_with() {
   prints_only '^(common|include)/'
 }
 
-@test "only a plugin includes its vendor's headers" {
+@test "only a plugin includes its vendor's headers, and only libc_bsm_mpi those of MPI" {
   succeeds sources_with 'include <(cu|nvrtc|hip/|CL/|mpi)' include acc backends smm bsm bindings
-  prints_only '^backends/(cuda|hip|opencl)/'
+  prints_only '^(backends/(cuda|hip|opencl)|bsm/mpi)/'
 }
 
 @test "neither smm nor bsm asks for a plugin's name" {

@@ -4,34 +4,40 @@ load ../support
 lib=$BUILD_DIR/lib
 
 declared_in() {
-  grep -Pzo '(?m)^C_ACC_API [^(]*\b\K\w+(?=\()' "$SOURCE_DIR/$1" | tr '\0' '\n' | sort
+  cat "${@/#/$SOURCE_DIR/}" | grep -Pzo '(?m)^C_ACC_API [^(]*\b\K\w+(?=\()' | tr '\0' '\n' | sort
 }
 
+# exports_all_of LIBRARY PATTERN HEADER...
 exports_all_of() {
   succeeds exported_by "$lib/$1"
-  prints_only "$3"
-  diff <(declared_in "$2") - <<<"$output"
+  prints_only "$2"
+  diff <(declared_in "${@:3}") - <<<"$output"
 }
 
 @test "libc_acc exports c_acc.h" {
-  exports_all_of libc_acc.so include/c_acc.h '^c_acc_'
+  exports_all_of libc_acc.so '^c_acc_' include/c_acc.h
 }
 
 @test "libc_smm exports c_smm.h" {
-  exports_all_of libc_smm.so include/c_smm.h '^c_smm_'
+  exports_all_of libc_smm.so '^c_smm_' include/c_smm.h
 }
 
-@test "libc_bsm exports c_bsm.h" {
-  exports_all_of libc_bsm.so include/c_bsm.h '^c_bsm_'
+@test "libc_bsm exports c_bsm.h and c_bsm_transport.h" {
+  exports_all_of libc_bsm.so '^c_bsm_' include/c_bsm{,_transport}.h
+}
+
+@test "libc_bsm_mpi exports c_bsm_mpi.h" {
+  [[ -e $lib/libc_bsm_mpi.so ]] || skip "c_acc has no MPI"
+  exports_all_of libc_bsm_mpi.so '^c_bsm_mpi_' include/c_bsm_mpi.h
 }
 
 @test "the adapter exports DBCSR's interface" {
-  exports_all_of libc_acc_dbcsr.so bindings/dbcsr/dbcsr.h '^(c_dbcsr_acc_|libsmm_acc_|c_calculate_norms$)'
+  exports_all_of libc_acc_dbcsr.so '^(c_dbcsr_acc_|libsmm_acc_|c_calculate_norms$)' bindings/dbcsr/dbcsr.h
 }
 
 @test "a plugin exports its entry" {
   for backend in $BACKENDS; do
-    exports_all_of "libc_acc_backend_$backend.so" include/c_acc_backend.h '^c_acc_backend_entry$'
+    exports_all_of "libc_acc_backend_$backend.so" '^c_acc_backend_entry$' include/c_acc_backend.h
   done
 }
 

@@ -6,16 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
+
+void (*report_death)(const char *message);
 
 void die(const char *format, ...) {
+  static _Thread_local char message[16 << 10];
   va_list values;
   va_start(values, format);
-  fflush(stdout);
-  fputs("c_acc: ", stderr);
-  vfprintf(stderr, format, values);
-  fputc('\n', stderr);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it errs on a file that is built twice */
+  vsnprintf(message, sizeof message, format, values);
   va_end(values);
+  fflush(stdout);
+  if (report_death)
+    report_death(message);
+  else
+    fprintf(stderr, "c_acc: %s\n", message);
   exit(EXIT_FAILURE);
 }
 
@@ -55,12 +60,6 @@ long parse_number(const char *option, const char *text, long least, long most) {
   if (end == text || *end || number < least || number > most)
     die("%s is \"%s\"; use a whole number from %ld to %ld", option, text, least, most);
   return number;
-}
-
-double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static int compare_doubles(const void *left, const void *right) {

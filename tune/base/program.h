@@ -4,10 +4,14 @@
 
 #include "c_smm.h"
 #include "common/arithmetic.h"
+#include "common/clock.h"
 
 #include <stdbool.h>
 
 _Noreturn void die(const char *format, ...) C_ACC_PRINTF(1, 2);
+
+/* If it is set, die calls it instead of printing. */
+extern void (*report_death)(const char *message);
 
 /* Dies with the library's message unless the call succeeded. */
 void must(c_acc_status status);
@@ -23,8 +27,6 @@ void load_function(void *library, const char *library_name, const char *name, vo
 
 /* Parses a whole number from `least` to `most`, or dies with a message that names `option`. */
 long parse_number(const char *option, const char *text, long least, long most);
-
-double seconds_now(void);
 
 /* Sorts the values in place, and returns their median. */
 double median(double *values, int count);

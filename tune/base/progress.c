@@ -1,6 +1,7 @@
 #include "progress.h"
 
 #include "program.h"
+#include "world.h"
 
 #include <ctype.h>
 #include <pthread.h>
@@ -39,6 +40,7 @@ static void *report(void *unused) {
 }
 
 void progress_set(const char *format, ...) {
+  if (world.rank) return;
   pthread_mutex_lock(&lock);
   va_list values;
   va_start(values, format);

@@ -55,6 +55,6 @@ int density_command(int argc, char **argv) {
          occupancy);
   printf("seconds %.3f\nseconds in products %.3f\n", solution.seconds, solution.product_seconds);
   printf("band energy %#.12g\n", solution.band_energy);
-  must(c_bsm_finalize());
+  world_stop();
   return EXIT_SUCCESS;
 }

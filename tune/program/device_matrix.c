@@ -1,6 +1,7 @@
 #include "device_matrix.h"
 
 #include "tune/base/program.h"
+#include "tune/base/world.h"
 
 void set_blocks(c_bsm_matrix target, const struct block_matrix *matrix, c_acc_stream stream) {
   const c_bsm_input input = {.size = sizeof input,
@@ -19,7 +20,8 @@ c_bsm_matrix upload_matrix(const struct block_matrix *matrix, c_acc_stream strea
                              .row_sizes = matrix->row_sizes,
                              .column_sizes = matrix->column_sizes,
                              .type = matrix->type,
-                             .symmetry = matrix->is_symmetric ? C_BSM_SYMMETRIC : C_BSM_GENERAL};
+                             .symmetry = matrix->is_symmetric ? C_BSM_SYMMETRIC : C_BSM_GENERAL,
+                             .ranks = world.ranks};
   c_bsm_matrix made = NULL;
   int device = 0;
   must(c_acc_stream_device(stream, &device));
@@ -32,6 +34,12 @@ c_bsm_info info_of(c_bsm_matrix matrix) {
   c_bsm_info info = {.size = sizeof info};
   must(c_bsm_query(matrix, &info));
   return info;
+}
+
+double live_device_bytes(void) {
+  c_acc_pool_info pool = {.size = sizeof pool};
+  must(c_acc_pool_query(C_ACC_SELECTED, C_ACC_MEMORY_DEVICE, &pool));
+  return (double)pool.live_bytes;
 }
 
 struct block_matrix room_for(c_bsm_matrix matrix) {

@@ -6,10 +6,14 @@
 
 void set_blocks(c_bsm_matrix target, const struct block_matrix *matrix, c_acc_stream stream);
 
-/* Makes a matrix on the stream's device. */
+/* Makes a matrix on the stream's device. On several ranks, it must have no blocks on any, or some
+ * on each. */
 c_bsm_matrix upload_matrix(const struct block_matrix *matrix, c_acc_stream stream);
 
 c_bsm_info info_of(c_bsm_matrix matrix);
+
+/* Of the selected device. */
+double live_device_bytes(void);
 
 /* Has the matrix's sizes, and room for its blocks. */
 struct block_matrix room_for(c_bsm_matrix matrix);

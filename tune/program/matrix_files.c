@@ -1,5 +1,6 @@
 #include "matrix_files.h"
 
+#include "common/shape.h"
 #include "common/type.h"
 #include "tune/base/block_sizes.h"
 #include "tune/base/program.h"
@@ -23,10 +24,13 @@ static double parse_eps(const char *text) {
 
 struct matrix_files matrix_files_parse(int argc, char **argv, const char *usage,
                                        double default_eps) {
-  static const struct option known[] = {
-      {"output", required_argument, NULL, 'o'}, {"blocks", required_argument, NULL, 'b'},
-      {"eps", required_argument, NULL, 'e'},    {"electrons", required_argument, NULL, 'n'},
-      {"help", no_argument, NULL, 'h'},         {0}};
+  static const struct option known[] = {{"output", required_argument, NULL, 'o'},
+                                        {"blocks", required_argument, NULL, 'b'},
+                                        {"eps", required_argument, NULL, 'e'},
+                                        {"electrons", required_argument, NULL, 'n'},
+                                        {"alone", no_argument, NULL, '1'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {0}};
   struct matrix_files files = {.eps = default_eps};
   for (int letter = 0; (letter = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;) {
     switch (letter) {
@@ -34,6 +38,7 @@ struct matrix_files matrix_files_parse(int argc, char **argv, const char *usage,
     case 'b': files.blocks = optarg; break;
     case 'e': files.eps = parse_eps(optarg); break;
     case 'n': files.electrons = optarg; break;
+    case '1': files.is_alone = true; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
     case ':': die("%s needs a value", argv[optind - 1]);
     default: die("there is no option %s; see c_acc %s --help", argv[optind - 1], argv[0]);
@@ -51,13 +56,8 @@ c_bsm_info matrix_info(c_bsm_matrix matrix) {
 }
 
 c_bsm_matrix matrix_like(c_bsm_info info) {
-  const c_bsm_shape shape = {.size = sizeof shape,
-                             .block_rows = info.block_rows,
-                             .block_columns = info.block_columns,
-                             .row_sizes = info.row_sizes,
-                             .column_sizes = info.column_sizes,
-                             .type = info.type,
-                             .symmetry = info.symmetry};
+  c_bsm_shape shape = shape_from(&info);
+  shape.ranks = world.ranks;
   c_bsm_matrix matrix = NULL;
   must(c_bsm_create(info.device, &shape, &matrix));
   return matrix;
@@ -73,6 +73,7 @@ static void check_folder_of(const char *path) {
 /* `origin` is the file that the sizes come from, or NULL. */
 static c_bsm_matrix read_matrix(c_bsm_file file, const char *origin) {
   c_bsm_matrix matrix = NULL;
+  file.ranks = world.ranks;
   progress_set("reading %s", file.path);
   const c_acc_status status = c_bsm_read(&file, &matrix, NULL);
   if (status == C_ACC_ERROR_ARGUMENT && origin)
@@ -94,10 +95,10 @@ static void convert(c_bsm_matrix *matrix, c_smm_type type) {
 }
 
 void matrix_files_read(const struct matrix_files *files, c_bsm_matrix *matrices) {
-  if (files->output) check_folder_of(files->output);
+  world_start(files->is_alone);
+  if (files->output && world.rank == 0) check_folder_of(files->output);
   const struct block_sizes sizes =
       files->blocks ? block_sizes_read(files->blocks) : (struct block_sizes){0};
-  must(c_bsm_init());
   matrices[0] = read_matrix(
       (c_bsm_file){sizeof(c_bsm_file), files->inputs[0], sizes.count, .row_sizes = sizes.of},
       files->blocks);

@@ -41,8 +41,8 @@ int multiply_command(int argc, char **argv) {
 
   const c_bsm_info c = matrix_info(product.c);
   printf("rows %" PRId64 "\ncolumns %" PRId64 "\nblocks %" PRId64 "\n", c.rows, c.columns,
-         c.blocks);
+         c.all_blocks);
   printf("flops %" PRIu64 "\nseconds %.3f\n", report.flops, seconds);
-  must(c_bsm_finalize());
+  world_stop();
   return EXIT_SUCCESS;
 }

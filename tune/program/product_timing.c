@@ -91,12 +91,6 @@ static void compare_recorded_flops(const char *name, const struct whole_product 
         real_flops);
 }
 
-static double live_bytes(int device) {
-  c_acc_pool_info pool = {.size = sizeof pool};
-  must(c_acc_pool_query(device, C_ACC_MEMORY_DEVICE, &pool));
-  return (double)pool.live_bytes;
-}
-
 static double data_bytes(const struct whole_product *product, const struct block_matrix *result) {
   const int64_t elements = block_matrix_elements(&product->a) + block_matrix_elements(result) +
                            (product->is_square ? 0 : block_matrix_elements(&product->b));
@@ -111,7 +105,7 @@ struct product_timing time_product(const char *name, const struct whole_product 
   create_matrices(&resident);
 
   c_bsm_report report;
-  struct product_timing timing = {.peak_bytes = live_bytes(resident.device)};
+  struct product_timing timing = {.peak_bytes = live_device_bytes()};
   timing.first_seconds = time_resident(&resident, 0, &report);
   timing.peak_bytes += (double)report.peak_bytes;
 

@@ -2,6 +2,7 @@
 #include "products.h"
 
 #include "algebra.h"
+#include "distributed_timing.h"
 #include "product_timing.h"
 #include "report.h"
 #include "tune/workloads/liquid.h"
@@ -27,7 +28,7 @@ struct command {
   int count;
   c_smm_type type;
   struct timing_options timing;
-  bool is_symmetric, is_algebra, is_csv;
+  bool is_symmetric, is_algebra, is_csv, is_alone;
 };
 
 struct cell {
@@ -45,12 +46,17 @@ bool asks_for_products(int argc, char **argv) {
 }
 
 static struct command parse(int argc, char **argv) {
-  static const struct option known[] = {
-      {"liquid", required_argument, NULL, 'l'}, {"product", required_argument, NULL, 'p'},
-      {"type", required_argument, NULL, 't'},   {"runs", required_argument, NULL, 'n'},
-      {"resident", no_argument, NULL, 'r'},     {"csv", no_argument, NULL, 'c'},
-      {"symmetric", no_argument, NULL, 's'},    {"algebra", no_argument, NULL, 'a'},
-      {"help", no_argument, NULL, 'h'},         {0}};
+  static const struct option known[] = {{"liquid", required_argument, NULL, 'l'},
+                                        {"product", required_argument, NULL, 'p'},
+                                        {"type", required_argument, NULL, 't'},
+                                        {"runs", required_argument, NULL, 'n'},
+                                        {"resident", no_argument, NULL, 'r'},
+                                        {"csv", no_argument, NULL, 'c'},
+                                        {"symmetric", no_argument, NULL, 's'},
+                                        {"algebra", no_argument, NULL, 'a'},
+                                        {"alone", no_argument, NULL, '1'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {0}};
   struct command command = {.requests = allocate_zeroed((size_t)argc, sizeof(struct request)),
                             .timing.runs = 3};
   for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
@@ -69,6 +75,7 @@ static struct command parse(int argc, char **argv) {
     case 's': command.is_symmetric = true; break;
     case 'a': command.is_algebra = true; break;
     case 'c': command.is_csv = true; break;
+    case '1': command.is_alone = true; break;
     case 'h': fputs(PRODUCTS_HELP, stdout); exit(EXIT_SUCCESS);
     case ':': die("%s needs a value", argv[optind - 1]);
     default: die("whole products have no option %s; see c_acc bench --help", argv[optind - 1]);
@@ -90,7 +97,7 @@ static void prepare(struct request *request, c_smm_type type) {
   snprintf(request->name, sizeof request->name, "%.*s",
            (int)(ending && ending > name ? (size_t)(ending - name) : strlen(name)), name);
   if (request->is_liquid) {
-    const char *fault = liquid_parse(request->text, type, &request->liquid);
+    const char *fault = liquid_parse_divided(request->text, type, world.count, &request->liquid);
     if (fault) die("--liquid is \"%s\"; %s", request->text, fault);
   } else {
     request->recorded = recorded_product_read(request->text, type);
@@ -120,9 +127,18 @@ static void print_line(const struct command *command, const char *name, const st
 /* The terminal gets two tables, since one would be too wide for it. */
 enum part { PART_ALL, PART_RESULTS, PART_DETAILS };
 
+static void print_part(const struct command *command, enum part part, int index,
+                       const struct cell *cells, size_t cell_count) {
+  enum { RESULT_COLUMNS = 6 };
+  const size_t first = part == PART_DETAILS ? RESULT_COLUMNS : 0;
+  const size_t count = (part == PART_RESULTS ? RESULT_COLUMNS : cell_count) - first;
+  if (index == 0) print_line(command, "workload", cells + first, count, true);
+  print_line(command, command->requests[index].name, cells + first, count, false);
+  fflush(stdout);
+}
+
 static void print_row(const struct command *command, enum part part, int index,
                       const struct product_timing *timing) {
-  enum { RESULT_COLUMNS = 6 };
   const c_bsm_report *phases = &timing->phases;
   const struct cell cells[] = {{"blocks", 8, 0, (double)timing->blocks},
                                {"flops", 13, 0, (double)phases->flops},
@@ -138,11 +154,25 @@ static void print_row(const struct command *command, enum part part, int index,
                                {"computed_flops", 0, 0, (double)phases->computed_flops},
                                {"peak_MB", 0, 1, 1e-6 * timing->peak_bytes},
                                {"data_MB", 0, 1, 1e-6 * timing->data_bytes}};
-  const size_t first = part == PART_DETAILS ? RESULT_COLUMNS : 0;
-  const size_t count = (part == PART_RESULTS ? RESULT_COLUMNS : COUNT_OF(cells)) - first;
-  if (index == 0) print_line(command, "workload", cells + first, count, true);
-  print_line(command, command->requests[index].name, cells + first, count, false);
-  fflush(stdout);
+  print_part(command, part, index, cells, COUNT_OF(cells));
+}
+
+static void print_distributed_row(const struct command *command, enum part part, int index,
+                                  const struct distributed_timing *timing) {
+  const struct cell cells[] = {{"blocks", 8, 0, timing->blocks},
+                               {"flops", 13, 0, timing->flops},
+                               {"sum_of_squares", 18, SCIENTIFIC, timing->sum_of_squares},
+                               {"resident_ms", 0, 3, 1e3 * timing->resident_seconds},
+                               {"first_ms", 9, 3, 1e3 * timing->first_seconds},
+                               {"set_ms", 9, 3, 1e3 * timing->set_seconds},
+                               {"exchange_ms", 0, 3, 1e3 * timing->exchange_seconds},
+                               {"arithmetic_ms", 0, 3, 1e3 * timing->arithmetic_seconds},
+                               {"sent_MB", 9, 2, 1e-6 * timing->sent_bytes},
+                               {"cannon_MB", 0, 2, 1e-6 * timing->cannon_bytes},
+                               {"set_MB", 9, 2, 1e-6 * timing->set_bytes},
+                               {"rank_sent_MB", 0, 2, 1e-6 * timing->most_sent_bytes},
+                               {"rank_peak_MB", 0, 1, 1e-6 * timing->peak_bytes}};
+  print_part(command, part, index, cells, COUNT_OF(cells));
 }
 
 static struct whole_product make(const struct command *command, const struct request *request) {
@@ -172,6 +202,19 @@ static void run_products(const struct command *command) {
   free(timings);
 }
 
+static void run_distributed(const struct command *command) {
+  struct distributed_timing *timings = allocate_zeroed((size_t)command->count, sizeof *timings);
+  for (int i = 0; i < command->count; ++i) {
+    const struct request *request = &command->requests[i];
+    timings[i] = time_distributed(request->name, request->liquid, command->timing.runs);
+    print_distributed_row(command, command->is_csv ? PART_ALL : PART_RESULTS, i, &timings[i]);
+  }
+  if (!command->is_csv) putchar('\n');
+  for (int i = 0; i < command->count && !command->is_csv; ++i)
+    print_distributed_row(command, PART_DETAILS, i, &timings[i]);
+  free(timings);
+}
+
 static void run_algebra(const struct command *command) {
   for (int i = 0; i < command->count; ++i) {
     const struct whole_product product = make(command, &command->requests[i]);
@@ -183,15 +226,21 @@ static void run_algebra(const struct command *command) {
 
 int products_command(int argc, char **argv) {
   const struct command command = parse(argc, argv);
-  for (int i = 0; i < command.count; ++i) prepare(&command.requests[i], command.type);
-  must(c_bsm_init());
+  world_start(command.is_alone);
+  for (int i = 0; i < command.count; ++i) {
+    if (world.ranks &&
+        (command.is_symmetric || command.is_algebra || !command.requests[i].is_liquid))
+      die("several ranks time only plain liquids together; with --alone, each works by itself");
+    prepare(&command.requests[i], command.type);
+  }
   const c_acc_device_info device = selected_device(NULL);
+  if (!command.is_csv && world.ranks) printf("%d ranks, the first on ", world.count);
   if (!command.is_csv)
     printf("%s (%s), in %s. Each result was checked.\n\n", device.name, device.backend,
            type_name(command.type));
 
-  (command.is_algebra ? run_algebra : run_products)(&command);
+  (world.ranks ? run_distributed : command.is_algebra ? run_algebra : run_products)(&command);
   free(command.requests);
-  must(c_bsm_finalize());
+  world_stop();
   return EXIT_SUCCESS;
 }

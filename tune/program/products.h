@@ -2,7 +2,7 @@
 #ifndef TUNE_PRODUCTS_H
 #define TUNE_PRODUCTS_H
 
-#include <stdbool.h>
+#include "tune/base/world.h"
 
 #define PRODUCTS_HELP                                                                              \
   "usage: c_acc bench [OPTIONS] {--liquid SPEC | --product FILE}...\n\n"                           \
@@ -11,6 +11,7 @@
   "  --product FILE  a recorded product (.xz too; - is standard input)\n"                          \
   "  --symmetric     square the upper triangle of each liquid, into a symmetric C\n"               \
   "  --algebra       time sums, norms and copies of each liquid instead\n"                         \
+  "  --alone         " ALONE_HELP                                                                  \
   "  --type TYPE     double (default), float, complex-double or complex-float\n"                   \
   "  --runs N        warm ones, of which the best counts (default 3)\n"                            \
   "  --resident      leave out the time from host to host\n"                                       \

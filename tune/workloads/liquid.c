@@ -22,9 +22,9 @@ struct cube {
 };
 
 /* From the expected number of neighbours, so that a hopeless matrix is refused at once. */
-static const char *check_limits(const struct liquid *liquid) {
+static const char *check_limits(const struct liquid *liquid, int parts) {
   const double sites = pow(liquid->edge, 3), sphere = 4 * M_PI / 3 * pow(liquid->reach, 3);
-  const double pairs = sites * (liquid->reach > 0 ? fmin(sites, fmax(1, sphere)) : sites);
+  const double pairs = sites / parts * (liquid->reach > 0 ? fmin(sites, fmax(1, sphere)) : sites);
   const double blocks = pairs * liquid->size_count * liquid->size_count;
   double rows_of_site = 0;
   for (int i = 0; i < liquid->size_count; ++i) rows_of_site += liquid->sizes[i];
@@ -39,6 +39,11 @@ static const char *check_limits(const struct liquid *liquid) {
 }
 
 const char *liquid_parse(const char *text, c_smm_type type, struct liquid *liquid) {
+  return liquid_parse_divided(text, type, 1, liquid);
+}
+
+const char *liquid_parse_divided(const char *text, c_smm_type type, int parts,
+                                 struct liquid *liquid) {
   static const char form[] = "use SIZES:L:R or SIZES:L:R:s, such as 23:11:4 or 13,5,5:10:2.8:s";
   *liquid = (struct liquid){.type = type};
   char *end = NULL;
@@ -61,7 +66,7 @@ const char *liquid_parse(const char *text, c_smm_type type, struct liquid *liqui
   liquid->is_shuffled = strcasecmp(end, ":s") == 0;
   if (end == text || (*end && !liquid->is_shuffled)) return form;
   if (!isfinite(liquid->reach) || liquid->reach < 0) return "R, the reach, must be a number from 0";
-  return check_limits(liquid);
+  return check_limits(liquid, parts);
 }
 
 static void place_sites(const struct cube *cube) {
@@ -92,10 +97,12 @@ static double distance(const struct cube *cube, int32_t from, int32_t to) {
   return sqrt(sum);
 }
 
-/* Counts the block columns of the sites that are coupled to this one, by searching the cells within
- * reach. Unless `columns` is NULL, it also lists them there, in no order. */
-static int32_t find_columns(const struct cube *cube, int32_t site, int32_t *columns) {
+/* Counts the block columns of the sites that are coupled to this row's, by searching the cells
+ * within reach. Unless `columns` is NULL, it also lists them there, in no order. */
+static int32_t find_columns(const struct cube *cube, int32_t row, int32_t *columns) {
   const struct liquid *liquid = cube->liquid;
+  if (liquid->wanted_rows && !liquid->wanted_rows[row]) return 0;
+  const int32_t site = row / liquid->size_count;
   const int edge = liquid->edge, cell = cube->sites[site].cell;
   const int radius = liquid->reach > 0 ? (int)fmin(edge, liquid->reach + 1) : edge;
   const int span = MIN(edge, 2 * radius + 1), back = edge - radius;
@@ -127,17 +134,16 @@ static int compare_columns(const void *left, const void *right) {
 }
 
 static bool make_pattern(const struct cube *cube, struct block_matrix *matrix) {
-  const int rows_of_site = cube->liquid->size_count;
   int64_t *starts = matrix->row_starts;
 #pragma omp parallel for
   for (int32_t row = 0; row < matrix->block_rows; ++row)
-    starts[row + 1] = find_columns(cube, row / rows_of_site, NULL);
+    starts[row + 1] = find_columns(cube, row, NULL);
   for (int32_t row = 0; row < matrix->block_rows; ++row) starts[row + 1] += starts[row];
   if (!block_matrix_allocate_columns(matrix)) return false;
 #pragma omp parallel for
   for (int32_t row = 0; row < matrix->block_rows; ++row) {
     int32_t *columns = matrix->columns + starts[row];
-    const int32_t count = find_columns(cube, row / rows_of_site, columns);
+    const int32_t count = find_columns(cube, row, columns);
     qsort(columns, (size_t)count, sizeof *columns, compare_columns);
   }
   return true;

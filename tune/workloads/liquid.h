@@ -18,10 +18,15 @@ struct liquid {
   double reach; /* R */
   bool is_shuffled;
   c_smm_type type;
+  const bool *wanted_rows; /* NULL for all; the others are made without blocks */
 };
 
 /* Returns NULL, or what is wrong with the text or too large in it. */
 const char *liquid_parse(const char *text, c_smm_type type, struct liquid *liquid);
+
+/* The same for a matrix that is divided among so many processes. */
+const char *liquid_parse_divided(const char *text, c_smm_type type, int parts,
+                                 struct liquid *liquid);
 
 /* Makes the product A * A, with eps = 1e-6, or 0 if R = 0. Returns false if memory is short. The
  * caller frees the product in either case. */

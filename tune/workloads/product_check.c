@@ -283,18 +283,40 @@ static void check_sample(const char *name, const struct check *check, uint64_t f
   }
 }
 
-void product_check(const char *name, const struct whole_product *product,
-                   const struct block_matrix *result, uint64_t flops) {
-  const bool is_b_a = product->is_square && product->is_a_transposed == product->is_b_transposed;
+static bool is_b_a(const struct whole_product *product) {
+  return product->is_square && product->is_a_transposed == product->is_b_transposed;
+}
+
+static struct check check_begin(const struct whole_product *product,
+                                const struct block_matrix *result) {
   struct check check = {.product = product,
                         .a = operand_of(&product->a, product->is_a_transposed),
                         .old_c = operand_of(&product->c, false),
                         .result = operand_of(result, false)};
-  check.b = is_b_a ? check.a : operand_of(whole_product_b(product), product->is_b_transposed);
+  check.b =
+      is_b_a(product) ? check.a : operand_of(whole_product_b(product), product->is_b_transposed);
+  return check;
+}
+
+static void check_end(struct check *check) {
+  operand_free(&check->a);
+  if (!is_b_a(check->product)) operand_free(&check->b);
+  operand_free(&check->old_c);
+  operand_free(&check->result);
+}
+
+void product_check(const char *name, const struct whole_product *product,
+                   const struct block_matrix *result, uint64_t flops) {
+  struct check check = check_begin(product, result);
   check_flops(name, &check, flops);
   check_sample(name, &check, flops);
-  operand_free(&check.a);
-  if (!is_b_a) operand_free(&check.b);
-  operand_free(&check.old_c);
-  operand_free(&check.result);
+  check_end(&check);
+}
+
+void product_check_rows(const char *name, const struct whole_product *product,
+                        const struct block_matrix *result, const bool *rows) {
+  struct check check = check_begin(product, result);
+  for (int32_t row = 0; row < result->block_rows; ++row)
+    if (rows[row]) check_row(name, &check, row);
+  check_end(&check);
 }

@@ -13,4 +13,8 @@
 void product_check(const char *name, const struct whole_product *product,
                    const struct block_matrix *result, uint64_t flops);
 
+/* The same for the block rows that are marked. The operands need only the blocks that those use. */
+void product_check_rows(const char *name, const struct whole_product *product,
+                        const struct block_matrix *result, const bool *rows);
+
 #endif

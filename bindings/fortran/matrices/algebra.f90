@@ -40,7 +40,7 @@ contains
     if (check%status == C_ACC_SUCCESS) &
       check%status = raw_multiply(raw, reported, or_default(stream))
     if (present(report)) report = reported
-    call settle(check%status, stat, errmsg)
+    call settle(shared_status(check), stat, errmsg)
   end subroutine
 
   subroutine c_bsm_copy(from, to, stream, stat, errmsg)
@@ -76,7 +76,7 @@ contains
     raw = c_bsm_sum(c_sizeof(raw), a%handle, b%handle, c%handle, raw_alpha%address, &
                     raw_beta%address, or_unfiltered(eps))
     if (check%status == C_ACC_SUCCESS) check%status = raw_add(raw, or_default(stream))
-    call settle(check%status, stat, errmsg)
+    call settle(shared_status(check), stat, errmsg)
   end subroutine
 
   subroutine c_bsm_scale(matrix, alpha, stream, stat, errmsg)
@@ -90,7 +90,7 @@ contains
     call convert(check, 'alpha', alpha, raw_alpha)
     if (check%status == C_ACC_SUCCESS) &
       check%status = raw_scale(matrix%handle, raw_alpha%address, or_default(stream))
-    call settle(check%status, stat, errmsg)
+    call settle(shared_status(check), stat, errmsg)
   end subroutine
 
   subroutine c_bsm_add_to_diagonal(matrix, alpha, stream, stat, errmsg)
@@ -104,7 +104,7 @@ contains
     call convert(check, 'alpha', alpha, raw_alpha)
     if (check%status == C_ACC_SUCCESS) &
       check%status = raw_add_to_diagonal(matrix%handle, raw_alpha%address, or_default(stream))
-    call settle(check%status, stat, errmsg)
+    call settle(shared_status(check), stat, errmsg)
   end subroutine
 
   subroutine c_bsm_filter(matrix, eps, stream, stat, errmsg)

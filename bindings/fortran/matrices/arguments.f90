@@ -47,6 +47,14 @@ contains
     call c_acc_error_set(check%status, trim(check%name)//': '//cause)
   end subroutine
 
+  ! The outcome of a collective call. The other ranks must hear of a check that has failed here.
+  integer(c_int) function shared_status(check)
+    type(call_check), intent(in) :: check
+    shared_status = raw_ranks_enter(check%info%ranks)
+    if (shared_status == C_ACC_SUCCESS) &
+      shared_status = raw_ranks_agree(check%info%ranks, check%status)
+  end function
+
   subroutine check_type(check, name, type)
     type(call_check), intent(inout) :: check
     character(len=*), intent(in) :: name

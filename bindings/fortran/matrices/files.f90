@@ -5,10 +5,11 @@ module c_bsm_files
 
 contains
 
-  subroutine c_bsm_read(path, matrix, row_sizes, column_sizes, stream, stat, errmsg)
+  subroutine c_bsm_read(path, matrix, row_sizes, column_sizes, ranks, stream, stat, errmsg)
     character(len=*), intent(in) :: path
     type(c_bsm_matrix), intent(out) :: matrix
     integer(c_int32_t), intent(in), optional :: row_sizes(:), column_sizes(:)
+    type(c_bsm_ranks), intent(in), optional :: ranks
     type(c_acc_stream), intent(in), optional :: stream
     include 'status.inc'
     character(len=len_trim(path) + 1, kind=c_char), target :: raw_path
@@ -19,6 +20,7 @@ contains
     raw%path = c_loc(raw_path)
     call copy_sizes(row_sizes, row_copy, raw%block_rows, raw%row_sizes)
     call copy_sizes(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
+    if (present(ranks)) raw%ranks = ranks%handle
     call settle(raw_read(raw, matrix%handle, or_default(stream)), stat, errmsg)
   end subroutine
 

@@ -9,6 +9,8 @@ module c_bsm_matrices
     integer(c_int32_t) :: block_rows = 0, block_columns = 0
     integer(c_int32_t), allocatable :: row_sizes(:), column_sizes(:)
     integer(c_int64_t) :: rows = 0, columns = 0, blocks = 0, elements = 0
+    type(c_bsm_ranks) :: ranks
+    integer(c_int64_t) :: all_blocks = 0, all_elements = 0
   end type
 
 contains
@@ -23,11 +25,13 @@ contains
     call settle(raw_finalize(), stat, errmsg)
   end subroutine
 
-  subroutine c_bsm_create(matrix, row_sizes, column_sizes, type, symmetry, device, stat, errmsg)
+  subroutine c_bsm_create(matrix, row_sizes, column_sizes, type, symmetry, device, ranks, stat, &
+                          errmsg)
     type(c_bsm_matrix), intent(out) :: matrix
     integer(c_int32_t), intent(in) :: row_sizes(:)
     integer(c_int32_t), intent(in), optional :: column_sizes(:)
     integer(c_int), intent(in), optional :: type, symmetry, device
+    type(c_bsm_ranks), intent(in), optional :: ranks
     include 'status.inc'
     integer(c_int32_t), allocatable, target :: row_copy(:), column_copy(:)
     type(c_bsm_shape) :: raw
@@ -36,6 +40,7 @@ contains
     raw%block_columns = raw%block_rows
     raw%column_sizes = raw%row_sizes
     call copy_sizes(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
+    if (present(ranks)) raw%ranks = ranks%handle
     call settle(raw_create(or_selected(device), raw, matrix%handle), stat, errmsg)
   end subroutine
 
@@ -60,7 +65,8 @@ contains
     call settle(status, stat, errmsg)
     if (status /= C_ACC_SUCCESS) return
     info = c_bsm_info(raw%device, raw%type, raw%symmetry, raw%block_rows, raw%block_columns, &
-                      null(), null(), raw%rows, raw%columns, raw%blocks, raw%elements)
+                      null(), null(), raw%rows, raw%columns, raw%blocks, raw%elements, &
+                      c_bsm_ranks(raw%ranks), raw%all_blocks, raw%all_elements)
     call read_sizes(raw%row_sizes, raw%block_rows, info%row_sizes)
     call read_sizes(raw%column_sizes, raw%block_columns, info%column_sizes)
   end subroutine

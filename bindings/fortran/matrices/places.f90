@@ -125,7 +125,7 @@ contains
                                x%count, x%first%start, y%first%start, x%stride, y%stride, &
                                raw_alpha%address, raw_beta%address)
     if (check%status == C_ACC_SUCCESS) check%status = raw_multiply_vectors(raw, or_default(stream))
-    call settle(check%status, stat, errmsg)
+    call settle(shared_status(check), stat, errmsg)
   end subroutine
 
 end module

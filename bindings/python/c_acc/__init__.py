@@ -13,7 +13,7 @@ from ._arrays import DeviceArray
 from ._devices import Device, device, devices
 from ._functions import Density, Iteration, Solution, density, inverse_square_root, sign
 from ._library import Error
-from ._matrix import Matrix, multiply, read
+from ._matrix import Matrix, distribute, multiply, read
 from ._operations import Report
 from ._stored import Blocks
 
@@ -33,6 +33,7 @@ __all__ = [
     "density",
     "device",
     "devices",
+    "distribute",
     "inverse_square_root",
     "multiply",
     "read",

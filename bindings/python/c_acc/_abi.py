@@ -47,6 +47,7 @@ Type = IntEnum("Type", "DOUBLE FLOAT COMPLEX_DOUBLE COMPLEX_FLOAT", start=0)
 Symmetry = IntEnum("Symmetry", "GENERAL SYMMETRIC HERMITIAN", start=0)
 Memory = IntEnum("Memory", "HOST DEVICE PINNED", start=0)
 Operation = IntEnum("Operation", "NONE TRANSPOSE CONJUGATE_TRANSPOSE", start=0)
+Scheme = IntEnum("Scheme", "ALONE ROWS TEAMS DEPTH", start=0)
 NormKind = IntEnum("NormKind", "FROBENIUS MAXIMUM GERSHGORIN", start=0)
 
 
@@ -86,6 +87,7 @@ class c_bsm_shape(Sized):
         (int32, "block_rows block_columns"),
         (c_void_p, "row_sizes column_sizes"),
         (c_int, "type symmetry"),
+        (c_void_p, "ranks"),
     )
 
 
@@ -97,6 +99,8 @@ class c_bsm_info(Sized):
         (c_void_p, "row_sizes column_sizes"),
         (int64, "rows columns blocks elements"),
         (c_int, "symmetry"),
+        (c_void_p, "ranks"),
+        (int64, "all_blocks all_elements"),
     )
 
 
@@ -114,6 +118,15 @@ class c_bsm_output(Sized):
     _fields_ = c_bsm_input._fields_
 
 
+class c_bsm_selection(Sized):
+    _fields_ = members(
+        (c_void_p, "taker context"),
+        (int64, "count"),
+        (c_void_p, "rows columns"),
+        (int64, "index_base"),
+    )
+
+
 class c_bsm_product(Sized):
     _fields_ = members(
         (c_void_p, "a b c"),
@@ -128,6 +141,9 @@ class c_bsm_report(Sized):
     _fields_ = members(
         (uint64, "flops computed_flops peak_bytes"),
         (c_double, "order_seconds pack_seconds pattern_seconds arithmetic_seconds filter_seconds"),
+        (c_double, "exchange_seconds"),
+        (uint64, "sent_bytes"),
+        (c_int, "scheme"),
     )
 
 
@@ -175,7 +191,7 @@ class c_bsm_file(Sized):
     _fields_ = members(
         (c_char_p, "path"),
         (int32, "block_rows block_columns"),
-        (c_void_p, "row_sizes column_sizes"),
+        (c_void_p, "row_sizes column_sizes ranks"),
     )
 
 
@@ -202,11 +218,14 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "c_acc_copy_to_host": (c_void_p, c_void_p, c_size_t, _stream),
     "c_acc_copy_on_device": (c_void_p, c_void_p, c_size_t, _stream),
     "c_bsm_init": (),
+    "c_bsm_ranks_agree": (c_void_p, c_int),
+    "c_bsm_ranks_enter": (c_void_p,),
     "c_bsm_create": (c_int, POINTER(c_bsm_shape), POINTER(_matrix)),
     "c_bsm_destroy": (_matrix,),
     "c_bsm_query": (_matrix, POINTER(c_bsm_info)),
     "c_bsm_set": (_matrix, POINTER(c_bsm_input), _stream),
     "c_bsm_get": (_matrix, POINTER(c_bsm_output), _stream),
+    "c_bsm_take": (_matrix, POINTER(c_bsm_selection), _matrix, _stream),
     "c_bsm_multiply": (POINTER(c_bsm_product), POINTER(c_bsm_report), _stream),
     "c_bsm_copy": (_matrix, _matrix, _stream),
     "c_bsm_transpose": (_matrix, c_int, _matrix, _stream),

@@ -93,6 +93,7 @@ def from_sparse(
 
 
 def to_dense(matrix: Stored, on_device: bool) -> Any:
+    matrix = matrix.taken()
     shape = matrix.shape
     result = _arrays.empty(shape, matrix.dtype, matrix.device if on_device else None)
     rows, columns = Axis.even(shape[0], 1), Axis.even(shape[1], _abi.C_SMM_MAX_EDGE)
@@ -105,7 +106,7 @@ def to_dense(matrix: Stored, on_device: bool) -> Any:
 
 def to_scipy(matrix: Stored) -> Any:
     sparse = optional_module("scipy.sparse")
-    blocks = matrix.converted(symmetry=Symmetry.GENERAL).blocks()
+    blocks = matrix.taken().converted(symmetry=Symmetry.GENERAL).blocks()
     return sparse.csr_array(entries_of(matrix.rows, matrix.columns, blocks), shape=matrix.shape)
 
 

@@ -26,7 +26,7 @@ class Error(Exception):
         self.status = status
 
 
-def _load(name: str, loader: type[ctypes.CDLL]) -> ctypes.CDLL:
+def load(name: str, loader: type[ctypes.CDLL]) -> ctypes.CDLL:
     folder = Path(os.environ.get("C_ACC_LIBRARY_DIR") or Path(__file__).parent / "lib")
     try:
         return loader(str(folder.absolute() / name))
@@ -38,23 +38,28 @@ def _load(name: str, loader: type[ctypes.CDLL]) -> ctypes.CDLL:
 
 
 # A CDLL releases the GIL during each call, and a PyDLL keeps it.
-_c = _load(f"libc_bsm.so.{_abi.VERSION[0]}", ctypes.CDLL)
+_c = load(f"libc_bsm.so.{_abi.VERSION[0]}", ctypes.CDLL)
 _c.c_acc_error_message.restype = ctypes.c_char_p
-callbacks = _load("libc_acc_python.so", ctypes.PyDLL)
+callbacks = load("libc_acc_python.so", ctypes.PyDLL)
 callbacks.c_acc_python_raise.restype = None
 callbacks.c_acc_python_capsule.restype = ctypes.py_object
 
 
 @cache
-def _function(name: str) -> Any:
-    function = _c[name]
-    function.argtypes = _abi.FUNCTIONS[name]
-    return function
+def function(name: str) -> Any:
+    found = _c[name]
+    found.argtypes = _abi.FUNCTIONS[name]
+    return found
 
 
-def _check(status: int) -> None:
+def check(status: int) -> None:
     if status != Status.SUCCESS:
         raise Error(_c.c_acc_error_message().decode(errors="replace"), Status(status))
+
+
+def set_error(status: Status, message: str) -> None:
+    """Sets this thread's message in the C library."""
+    _c.c_acc_error_set(int(status), b"%s", message.encode(errors="replace"))
 
 
 _start_lock = threading.RLock()
@@ -71,7 +76,7 @@ def _renew_lock() -> None:
 os.register_at_fork(after_in_child=_renew_lock)
 
 
-def _start() -> None:
+def start() -> None:
     """Takes a reference to the library, which is never dropped.
 
     So no thread has to be the master later, and matrices stay valid for exit handlers and daemon
@@ -82,19 +87,19 @@ def _start() -> None:
         if _is_started:
             return
         try:
-            _check(_function("c_bsm_init")())
+            check(function("c_bsm_init")())
             _is_started = True
         except KeyboardInterrupt:
             # It has hidden the status of the init. Destroying nothing succeeds only after one.
-            _is_started = _function("c_bsm_destroy")(None) == Status.SUCCESS
+            _is_started = function("c_bsm_destroy")(None) == Status.SUCCESS
             raise
 
 
 def call(name: str, *arguments: Any) -> None:
     """Calls a C function, and raises an Error if it fails."""
     if not _is_started:
-        _start()
-    _check(_function(name)(*arguments))
+        start()
+    check(function(name)(*arguments))
 
 
 def stream_of(device: int) -> ctypes.c_void_p:
@@ -115,14 +120,14 @@ class Owner:
 
     def __init__(self, release: str, *arguments: Any) -> None:
         self.pointer = ctypes.c_void_p()
-        self._release = partial(_function(release), self.pointer, *arguments)
+        self._release = partial(function(release), self.pointer, *arguments)
 
     # This runs no Python code, which would swallow a Ctrl-C and skip the release.
     __del__ = property(operator.attrgetter("_release"))
 
 
-def address_of(function: Any) -> int | None:
-    return ctypes.cast(function, ctypes.c_void_p).value
+def address_of(code: Any) -> int | None:
+    return ctypes.cast(code, ctypes.c_void_p).value
 
 
 def integer(name: str, value: Any, lowest: int, highest: int) -> int:

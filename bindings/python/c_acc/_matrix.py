@@ -17,6 +17,7 @@ from ._blocking import Axis, given_axes
 from ._devices import Device
 from ._library import Error, Owner, call, integer, stream_of
 from ._operations import NUMBERS, Report, number, threshold
+from ._ranks import ranks_of, together
 from ._stored import Blocks, Stored, element_type
 
 SymmetryName = Literal["general", "symmetric", "hermitian"]
@@ -119,26 +120,32 @@ class Matrix:
         column_sizes: ArrayLike | None = None,
         symmetry: SymmetryName = "general",
         device: Device | int | None = None,
+        comm: Any = None,
     ) -> Matrix:
         """Makes a matrix of blocks as `Blocks` describes them, in any order.
 
         Without `offsets`, the blocks follow each other in `values`. Blocks that are given twice are
         summed. A symmetric or Hermitian matrix takes those on and above the diagonal. On a device,
         `rows` and `columns` must be of int32, and `offsets` of int64.
+
+        With `comm`, a communicator of mpi4py, the matrix is distributed, and any rank may give any
+        blocks.
         """
-        index = _device_for(device, values)
-        axis = Axis.given("row_sizes", row_sizes)
-        other = axis if column_sizes is None else Axis.given("column_sizes", column_sizes)
-        given = {"rows": rows, "columns": columns} | (
-            {} if offsets is None else {"offsets": offsets}
-        )
-        with _arrays.borrowed(index, values, *given.values()) as (values, *places):
-            if len(values.shape) != 1:
-                raise Error(f"values has the shape {values.shape}, but must have one dimension")
-            dtype, kind = element_type(values.dtype), _choice("symmetry", symmetry, Symmetry)
-            stored = Stored.create(axis, other, dtype, index, kind)
-            values = _arrays.packed("values", values, dtype)
-            stored.set(values, **dict(zip(given, places)))
+        ranks = ranks_of(comm)
+        with together(ranks):
+            index = _device_for(device, values)
+            axis = Axis.given("row_sizes", row_sizes)
+            other = axis if column_sizes is None else Axis.given("column_sizes", column_sizes)
+            given = {"rows": rows, "columns": columns} | (
+                {} if offsets is None else {"offsets": offsets}
+            )
+            with _arrays.borrowed(index, values, *given.values()) as (values, *places):
+                if len(values.shape) != 1:
+                    raise Error(f"values has the shape {values.shape}, but must have one dimension")
+                dtype, kind = element_type(values.dtype), _choice("symmetry", symmetry, Symmetry)
+                stored = Stored.create(axis, other, dtype, index, kind, ranks)
+                values = _arrays.packed("values", values, dtype)
+                stored.set(values, **dict(zip(given, places)))
         return wrap(stored)
 
     # What a matrix is
@@ -175,12 +182,12 @@ class Matrix:
 
     @property
     def block_count(self) -> int:
-        """The number of blocks that are stored."""
-        return int(self._stored.query().blocks)
+        """The number of blocks that are stored, on all ranks together."""
+        return int(self._stored.query().all_blocks)
 
     @property
     def nbytes(self) -> int:
-        """The bytes of the elements that are stored."""
+        """The bytes of the elements that are stored on this rank."""
         return int(self._stored.query().elements) * self.dtype.itemsize
 
     @property
@@ -205,6 +212,11 @@ class Matrix:
 
     # Ways out
 
+    def take(self, rows: ArrayLike | None = None, columns: ArrayLike | None = None) -> Matrix:
+        """Gives a matrix of this rank alone, with the listed blocks that are present, or all."""
+        with together(self._stored.ranks):
+            return wrap(self._stored.taken(rows, columns))
+
     def to_scipy(self) -> Any:
         """Gives a `scipy.sparse.csr_array` of the whole matrix, without zeros."""
         return _conversion.to_scipy(self._stored)
@@ -219,12 +231,12 @@ class Matrix:
         return array
 
     def blocks(self, *, on_device: bool = False) -> Blocks:
-        """Copies the stored blocks to the host, or into DeviceArrays."""
+        """Copies this rank's stored blocks to the host, or into DeviceArrays."""
         return self._stored.blocks(on_device)
 
     def block_norms(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
-        """Gives the block row, the block column and the Frobenius norm of each stored block."""
-        count = self.block_count
+        """Gives the block row, the block column and the Frobenius norm of each of `blocks()`."""
+        count = self._stored.query().blocks
         rows, columns, norms = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count)
         self._stored.get(rows=rows, columns=columns)
         call("c_bsm_block_norms", self._stored, address_of(norms), count, self._stored.stream)
@@ -235,9 +247,11 @@ class Matrix:
 
         Absent blocks are blank, and those that hold a NaN or an infinity are red.
         """
-        stored = self._stored
+        stored = self._stored.taken()
         is_mirrored = stored.symmetry != Symmetry.GENERAL
-        return _plot.draw(stored.rows, stored.columns, self.block_norms(), is_mirrored, axes)
+        return _plot.draw(
+            stored.rows, stored.columns, wrap(stored).block_norms(), is_mirrored, axes
+        )
 
     def write(self, path: Path) -> None:
         """Writes Matrix Market, compressed if the path ends in ".xz". It replaces atomically."""
@@ -368,6 +382,8 @@ def stored_of(*operands: Any) -> list[Stored]:
 
 
 def _state_of(stored: Stored) -> tuple[Any, Any, int]:
+    if stored.ranks:
+        raise Error("a distributed matrix cannot leave its ranks or their devices; take() it first")
     axes = [(axis.sizes, axis.is_given) for axis in (stored.rows, stored.columns)]
     return axes, stored.blocks()[:3], int(stored.symmetry)
 
@@ -377,6 +393,25 @@ def _from_state(axes: Any, blocks: Any, symmetry: int, device: int | None = None
     index = _devices.index_of(device)
     stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), values.dtype, index, Symmetry(symmetry))
     stored.set(values, rows=rows, columns=columns)
+    return wrap(stored)
+
+
+def distribute(matrix: Any, comm: Any, *, device: Device | int | None = None) -> Matrix:
+    """Spreads the first rank's Matrix, or anything that makes one, over a communicator of mpi4py.
+
+    The other ranks' `matrix` is not looked at.
+    """
+    ranks, state, description = ranks_of(comm), None, None
+    with together(ranks):
+        if comm.rank == 0:
+            state = _state_of(stored_of(matrix)[0])
+            description = state[0], state[1][2].dtype, state[2]
+    axes, dtype, symmetry = comm.bcast(description)
+    rows, columns, values = state[1] if state else (*np.empty((2, 0), np.int32), np.empty(0, dtype))
+    with together(ranks):
+        index, kind = _devices.index_of(device), Symmetry(symmetry)
+        stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), dtype, index, kind, ranks)
+        stored.set(values, rows=rows, columns=columns)
     return wrap(stored)
 
 
@@ -428,13 +463,14 @@ def read(
     column_sizes: ArrayLike | None = None,
     *,
     device: Device | int | None = None,
+    comm: Any = None,
 ) -> Matrix:
     """Reads Matrix Market, DBCSR's binary format or CP2K's `.csr` text, plain or compressed by xz.
 
     The matrix has the file's type and symmetry. Without a list of sizes it has the file's blocks,
-    or else those that c_acc chooses.
+    or else those that c_acc chooses. With `comm`, a communicator of mpi4py, it is distributed.
     """
-    file = _abi.c_bsm_file(path=_encoded(path))
+    file = _abi.c_bsm_file(path=_encoded(path), ranks=ranks_of(comm))
     rows = None if row_sizes is None else Axis.given("row_sizes", row_sizes)
     columns = None if column_sizes is None else Axis.given("column_sizes", column_sizes)
     if rows:

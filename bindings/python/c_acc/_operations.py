@@ -31,6 +31,9 @@ class Report:
     pattern_seconds: float
     arithmetic_seconds: float
     filter_seconds: float
+    exchange_seconds: float
+    sent_bytes: int  # by this rank, whose memory and seconds these are too
+    scheme: _abi.Scheme
 
 
 def number(name: str, value: Any) -> complex:
@@ -174,11 +177,12 @@ def multiply(
         rows, columns = rows or c.rows, columns or c.columns
         c = c.converted(is_own=True, rows=rows, columns=columns, dtype=dtype, symmetry=symmetry)
     else:
-        c = Stored.create(rows or a_rows, columns or b_columns, dtype, a.device, symmetry)
+        c = Stored.create(rows or a_rows, columns or b_columns, dtype, a.device, symmetry, a.ranks)
 
     factors = _element(alpha, dtype), _element(beta, dtype)
     product.a, product.b, product.c = a.handle, b.handle, c.handle
     product.alpha, product.beta = map(address_of, factors)
     report = _abi.c_bsm_report()
     call("c_bsm_multiply", product, report, c.stream)
-    return c, Report(*(getattr(report, field.name) for field in fields(Report)))
+    figures = {field.name: getattr(report, field.name) for field in fields(Report)}
+    return c, Report(**figures | {"scheme": _abi.Scheme(report.scheme)})

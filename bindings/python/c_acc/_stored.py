@@ -68,6 +68,7 @@ class Stored:
     dtype: np.dtype[Any]
     symmetry: Symmetry
     device: int
+    ranks: int | None  # the handle of those that it is distributed over
     owner: Owner = field(default_factory=lambda: Owner("c_bsm_destroy"))
 
     @classmethod
@@ -78,11 +79,12 @@ class Stored:
         dtype: np.dtype[Any],
         device: int,
         symmetry: Symmetry = Symmetry.GENERAL,
+        ranks: int | None = None,
     ) -> Stored:
         """Makes a matrix without blocks."""
         if symmetry == Symmetry.HERMITIAN and dtype.kind != "c":
             symmetry = Symmetry.SYMMETRIC
-        matrix = cls(rows, columns, dtype, symmetry, device)
+        matrix = cls(rows, columns, dtype, symmetry, device, ranks)
         shape = _abi.c_bsm_shape(
             block_rows=len(rows.sizes),
             block_columns=len(columns.sizes),
@@ -90,6 +92,7 @@ class Stored:
             column_sizes=address_of(columns.sizes),
             type=TYPES[dtype],
             symmetry=symmetry,
+            ranks=ranks,
         )
         call("c_bsm_create", device, shape, matrix.owner.pointer)
         return matrix
@@ -102,7 +105,7 @@ class Stored:
         rows = Axis(_sizes_at(info.row_sizes, info.block_rows), are_sizes_given)
         columns = Axis(_sizes_at(info.column_sizes, info.block_columns), are_sizes_given)
         dtype = next(dtype for dtype, code in TYPES.items() if code == info.type)
-        return cls(rows, columns, dtype, Symmetry(info.symmetry), info.device, owner)
+        return cls(rows, columns, dtype, Symmetry(info.symmetry), info.device, info.ranks, owner)
 
     @property
     def handle(self) -> ctypes.c_void_p:
@@ -128,7 +131,9 @@ class Stored:
     def blank(self, **changes: Any) -> Stored:
         """Makes a matrix without blocks that is like this one, but for the changes."""
         like = replace(self, **changes)
-        return Stored.create(like.rows, like.columns, like.dtype, like.device, like.symmetry)
+        return Stored.create(
+            like.rows, like.columns, like.dtype, like.device, like.symmetry, like.ranks
+        )
 
     def copy(self, *, drops_zeros: bool = False, **changes: Any) -> Stored:
         result = self.blank(**changes)
@@ -136,6 +141,24 @@ class Stored:
         if drops_zeros:
             least = float(np.finfo(result.dtype).smallest_subnormal)
             call("c_bsm_filter", result, least, self.stream)
+        return result
+
+    def taken(self, rows: Any = None, columns: Any = None) -> Stored:
+        """Gives a matrix of this rank alone, with the listed blocks or else all."""
+        if rows is None and columns is None:
+            if not self.ranks:
+                return self
+            selection = None
+        else:
+            rows = _arrays.packed("rows", np.asarray(rows), np.int32)
+            columns = _arrays.packed("columns", np.asarray(columns), np.int32)
+            if len(rows.shape) != 1 or rows.shape != columns.shape:
+                raise Error(f"rows and columns have the shapes {rows.shape} and {columns.shape}")
+            selection = _abi.c_bsm_selection(
+                count=rows.shape[0], rows=address_of(rows), columns=address_of(columns)
+            )
+        result = self.blank(ranks=None)
+        call("c_bsm_take", self, selection, result, self.stream)
         return result
 
     def converted(self, *, is_own: bool = False, **changes: Any) -> Stored:

@@ -32,8 +32,10 @@ static _Thread_local struct { int index[2], count[2]; } running;
 #define c_acc_atomic_add_float(sum, value) (*(sum) += (value))
 
 #include "bsm/kernels/combine.cl"
+#include "bsm/kernels/gather.cl"
 #include "bsm/kernels/links.cl"
 #include "bsm/kernels/reduce.cl"
+#include "bsm/kernels/routes.cl"
 
 /* An argument that is an array, or a value. */
 #define A(place) ((void *)arguments[place].value)
@@ -76,6 +78,17 @@ static void run_group(enum kernel kernel, const c_acc_argument *arguments) {
                  V(int64_t, 14), V(int64_t, 15), V(int64_t, 16), V(int, 17), V(int, 18), V(int, 19),
                  1);
     break;
+  case KERNEL_ROUTE: bsm_route(FIRST_FIVE, A(5), A(6), V(routing, 7), V(int, 8)); break;
+  case KERNEL_LINE_UP: bsm_line_up(FIRST_EIGHT, A(8), A(9), V(int, 10)); break;
+  case KERNEL_PICK: bsm_pick(A(0), A(1), V(int, 2)); break;
+  case KERNEL_MARK: bsm_mark(FIRST_FIVE, V(double, 5), V(int, 6)); break;
+  case KERNEL_SELECT:
+    bsm_select(FIRST_EIGHT, A(8), A(9), A(10), V(routing, 11), V(double, 12), V(int, 13),
+               V(int, 14), 1);
+    break;
+  case KERNEL_RENUMBER: bsm_renumber(A(0), A(1), A(2), V(int, 3), V(int, 4), V(int, 5)); break;
+  case KERNEL_PLACE_OFFSETS: bsm_place_offsets(A(0), A(1), A(2), A(3), V(int, 4)); break;
+  case KERNEL_GATHER: bsm_gather(FIRST_EIGHT, A(8), V(int64_t, 9), V(int, 10), 1); break;
   default: break; /* the other kernels need groups of many threads */
   }
 }

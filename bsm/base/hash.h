@@ -1,0 +1,26 @@
+/* Hashes, by which ranks compare their arguments and draw the same random numbers. */
+#ifndef BSM_HASH_H
+#define BSM_HASH_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* The last step of SplitMix64. */
+static inline uint64_t hash_mix(uint64_t bits) {
+  bits += 0x9e3779b97f4a7c15;
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
+
+/* Continues `hash` with more bytes. */
+static inline uint64_t hash_of(uint64_t hash, const void *data, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    memcpy(&word, (const char *)data + at, bytes - at < sizeof word ? bytes - at : sizeof word);
+    hash = hash_mix(hash ^ word);
+  }
+  return hash_mix(hash ^ bytes);
+}
+
+#endif

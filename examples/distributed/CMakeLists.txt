@@ -1,0 +1,5 @@
+if(TARGET c_acc::bsm_mpi)
+  add_executable(distributed distributed.c)
+  target_link_libraries(distributed PRIVATE c_acc::bsm_mpi MPI::MPI_C m)
+  set_target_properties(distributed PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
