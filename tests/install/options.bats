@@ -65,7 +65,7 @@ whole_products_pass() {
   prints_line 'Fortran modules: no \(.*gfortran'
   prints_no_line ': yes$'
   has_only_plugins host
-  passes families blocks
+  TEST_WITHOUT_LIBXSMM=1 passes families blocks
   succeeds build/bin/c_acc bench --shapes 5 --entries 100 --stacks 1
   touch water.stacks.xz
   refuses 'built without liblzma; use: xzcat water.stacks.xz' build/bin/c_acc bench water.stacks.xz
