@@ -70,6 +70,22 @@ static c_acc_status cycle(int index, void *context) {
 
 TEST(another_thread_may_be_the_next_master) { in_threads(1, cycle, NULL); }
 
+static c_acc_status init_twice(int index, void *context) {
+  (void)index, (void)context;
+  TRY(c_smm_init());
+  return c_smm_init();
+}
+
+TEST(the_next_caller_succeeds_a_master_that_has_ended) {
+  in_threads(1, init_twice, NULL);
+  check_recipe((struct recipe){.m = 5, .n = 5, .k = 5});
+  in_threads(1, cycle, NULL);
+  OK(c_smm_finalize());
+  in_threads(4, try_lifecycle_calls, NULL);
+  OK(c_smm_finalize());
+  REFUSED(c_acc_finalize(), C_ACC_ERROR_LIFECYCLE, "no init left");
+}
+
 static void set_flag(void *data) { **(bool **)data = true; }
 
 TEST(the_last_finalize_waits_and_releases_what_is_left) {
@@ -107,6 +123,7 @@ int test_lifecycle(void) {
       cmocka_unit_test(smm_recovers_if_the_client_dropped_its_reference_on_the_core),
       INITIALISED(only_the_master_may_init_or_finalize),
       cmocka_unit_test(another_thread_may_be_the_next_master),
+      cmocka_unit_test(the_next_caller_succeeds_a_master_that_has_ended),
       cmocka_unit_test(the_last_finalize_waits_and_releases_what_is_left),
       cmocka_unit_test(a_hundred_cycles_change_backend_and_reuse_no_handle),
   };
