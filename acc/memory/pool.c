@@ -18,6 +18,9 @@ enum {
 struct pool {
   pthread_mutex_t lock;
   c_acc_pool_info usage;
+  /* What live blocks have beyond their own size class. It is bounded, since nothing can reclaim it.
+   */
+  uint64_t spare_bytes, most_spare_bytes;
   struct link by_age;          /* oldest first */
   struct link bins[POOL_BINS]; /* by capacity; oldest first in each */
 };
@@ -28,6 +31,7 @@ static void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device
   const uint64_t most = kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB, share = device_bytes / 8;
   pthread_mutex_init(&pool->lock, NULL);
   pool->usage = (c_acc_pool_info){.limit_bytes = MIN(share, most)};
+  pool->most_spare_bytes = device_bytes / 16;
   list_init(&pool->by_age);
   for (int i = 0; i < POOL_BINS; ++i) list_init(&pool->bins[i]);
 }
@@ -91,10 +95,24 @@ static struct block *find_reusable(struct link *bin, size_t capacity,
   return NULL;
 }
 
+/* Arrays that change size, as those of a sparse matrix do, rarely find a block in their own bin. So
+ * they also get one of up to about twice their size. */
+static struct block *find_fitting(struct pool *pool, size_t capacity,
+                                  const struct stream *ordered_by) {
+  const bool can_spare = pool->spare_bytes + capacity <= pool->most_spare_bytes;
+  struct link *bin = bin_of(pool, capacity);
+  const struct link *last =
+      MIN(bin + (can_spare ? POOL_BINS_PER_DOUBLING : 0), &pool->bins[POOL_BINS - 1]);
+  struct block *block = NULL;
+  for (; !block && bin <= last; ++bin) block = find_reusable(bin, capacity, ordered_by);
+  return block;
+}
+
 /* Needs the lock. */
 static void *hand_out(struct pool *pool, struct block *block, size_t bytes) {
   ++pool->usage.live_count;
   pool->usage.live_bytes += bytes;
+  pool->spare_bytes += block->capacity - capacity_for(bytes);
   block->epoch = block_epoch();
   block->bytes = bytes;
   return block->base;
@@ -133,7 +151,7 @@ c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t
   const size_t capacity = capacity_for(bytes);
 
   pthread_mutex_lock(&pool->lock);
-  struct block *block = find_reusable(bin_of(pool, capacity), capacity, ordered_by);
+  struct block *block = find_fitting(pool, capacity, ordered_by);
   if (block) {
     remove_block(pool, block);
     fence_clear(&block->fence);
@@ -154,6 +172,7 @@ c_acc_status pool_return(struct block *block, size_t bytes) {
   pthread_mutex_lock(&pool->lock);
   --pool->usage.live_count;
   pool->usage.live_bytes -= bytes;
+  pool->spare_bytes -= block->capacity - capacity_for(bytes);
   const uint64_t limit = pool->usage.limit_bytes;
   const bool is_kept = block->capacity <= limit;
   if (is_kept) {

@@ -11,7 +11,8 @@ set_property(SOURCE scratch.c PROPERTY COMPILE_DEFINITIONS
   DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(bsm_groups PUBLIC bsm_support c_acc_openmp)
 
-add_executable(bsm_suite binary_files.c concurrency.c large.c lifecycle.c main.c paths.c refusals.c
+add_executable(bsm_suite binary_files.c concurrency.c large.c lifecycle.c main.c paths.c pooling.c
+  refusals.c
   text_files.c transfers.c views.c writing.c)
 target_link_libraries(bsm_suite PRIVATE bsm_groups)
 

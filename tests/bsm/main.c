@@ -17,7 +17,8 @@ int main(int argc, char **argv) {
       {"liquids", test_liquids},       {"concurrency", test_concurrency},
       {"algebra", test_algebra},       {"functions", test_functions},
       {"text_files", test_text_files}, {"binary_files", test_binary_files},
-      {"writing", test_writing},       {"large", test_large},
+      {"writing", test_writing},       {"pooling", test_pooling},
+      {"large", test_large},
   };
   return run_suite(argc, argv, groups, COUNT_OF(groups));
 }

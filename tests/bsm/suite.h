@@ -38,6 +38,7 @@ int test_concurrency(void);
 int test_text_files(void);
 int test_binary_files(void);
 int test_writing(void);
+int test_pooling(void);
 int test_large(void);
 
 #endif
