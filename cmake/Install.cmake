@@ -4,9 +4,9 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
-# The targets need no other package, so the export file can be the package's own.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/c_acc)
-install(EXPORT c_acc NAMESPACE c_acc:: FILE c_accConfig.cmake DESTINATION ${package_dir})
+install(EXPORT c_acc NAMESPACE c_acc:: FILE c_accTargets.cmake DESTINATION ${package_dir})
+install(FILES cmake/c_accConfig.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(c_accConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/c_accConfigVersion.cmake DESTINATION ${package_dir})
 
