@@ -78,7 +78,8 @@ def _tune(arguments: Sequence[str]) -> None:
         nargs="+",
         metavar="WHAT",
         help="a trace; shapes, as in 5x13x13,23x23x23; "
-        "or block sizes, as in 5,13,23, for all their triples",
+        "or block sizes, as in 5,13,23, for all their triples "
+        "(c_acc bench --shapes takes such a list for cubes alone)",
     )
     add("--type", type=str.lower, help="as for c_acc bench (default: double; of a trace, all)")
     add(

@@ -114,7 +114,9 @@ def _draw_speed(figure: Figure, points: Sequence[Point]) -> None:
 
 
 def _draw_roofline(figure: Figure, points: Sequence[Point]) -> None:
-    figure.set_size_inches(8, 5)
+    from matplotlib.ticker import LogLocator
+
+    figure.set_size_inches(10, 5)
     axes = figure.add_subplot(
         xscale="log",
         yscale="log",
@@ -143,11 +145,12 @@ def _draw_roofline(figure: Figure, points: Sequence[Point]) -> None:
                 xs, peers, 24, PEER_COLOURS[0], marker=marker, label=f"best peer, {family}"
             )
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter("{x:g}")
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:,g}")
         axis.set_minor_formatter("")
     axes.set_axisbelow(True)
     axes.grid(color="#e5e5e5")
-    axes.legend(frameon=False, fontsize=8)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def check_matplotlib() -> None:

@@ -12,7 +12,9 @@ static const char standard_shapes[] = "4,5,6,9,13,5x13x13,13x5x5,16,19,23,26,32,
 static const char help[] =
     "A WORKLOAD is product, random, sparse, mixed, or the path of a trace\n"
     "(.xz too; - is standard input). The default is product.\n\n"
-    "  --shapes LIST  such as 23,5x13x13 (default: 18 from edge 4 to 96). Of a trace, it\n"
+    "  --shapes LIST  such as 23,5x13x13, in which 23 is a cube. So 13,5,5 is three cubes, and\n"
+    "                 not c_acc-tune's block sizes (default: 18 from edge 4 to 96). Of a trace, "
+    "it\n"
     "                 takes each shape's stacks by themselves\n"
     "  --entries N    in a generated stack (default 30000)\n"
     "  --stacks N     different ones, taken in turn (default 8)\n"
