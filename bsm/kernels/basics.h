@@ -22,7 +22,8 @@ typedef float magnitude;
   NO_UNROLL                                                                                        \
   for (int index = (first) + c_acc_thread_index(0); index < (end); index += c_acc_thread_count(0))
 
-/* The last of `count` ranges that starts at or before `position`. */
+/* The last of `count` ranges that starts at or before `position`. With bad starts it is some range,
+ * or 0. */
 C_ACC_FUNCTION int range_at(C_ACC_GLOBAL const c_acc_int64 *starts, int count,
                             c_acc_int64 position) {
   int low = 0;

@@ -2,20 +2,6 @@
  * Each of the `faults` is lowered to the first place that has that fault. */
 #include "basics.h"
 
-/* The last row that starts at or before `place`. With bad starts it is some row, or 0. */
-C_ACC_FUNCTION int row_of_place(C_ACC_GLOBAL const c_acc_int64 *row_starts, int block_rows,
-                                c_acc_int64 place) {
-  int low = 0;
-  for (int high = block_rows - 1; low < high;) {
-    const int middle = high - (high - low) / 2;
-    if (row_starts[middle] <= place)
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
-}
-
 C_ACC_FUNCTION bool is_bad_start(C_ACC_GLOBAL const c_acc_int64 *row_starts, int block_rows,
                                  c_acc_int64 row, c_acc_int64 count, int base) {
   const c_acc_int64 start = row_starts[row];
@@ -36,7 +22,7 @@ C_ACC_KERNEL void bsm_read_places(C_ACC_GLOBAL const c_acc_int64 *given_starts,
   if (given_starts && at <= block_rows && is_bad_start(given_starts, block_rows, at, count, base))
     c_acc_atomic_min_int(&faults[FAULT_ROW_START], at);
   if (at >= count) return;
-  const unsigned row = given_starts ? row_of_place(given_starts, block_rows, at + base)
+  const unsigned row = given_starts ? range_at(given_starts, block_rows, at + base)
                                     : (unsigned)given_rows[at] - base;
   const unsigned column = (unsigned)given_columns[at] - base;
   const bool is_inside = row < (unsigned)block_rows && column < (unsigned)block_columns &&
