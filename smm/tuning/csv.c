@@ -6,8 +6,7 @@
 #include <string.h>
 
 struct csv csv_open(char *text) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  return (struct csv){text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), .next_line = 1};
+  return (struct csv){text, .next_line = 1};
 }
 
 static bool ends_line(const char *at) { return *at == '\n' || (*at == '\r' && at[1] != '\n'); }
@@ -23,9 +22,19 @@ static c_acc_status unquote(struct csv *csv, char **to) {
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status read_cell(struct csv *csv, char **cell, bool *is_last) {
+/* Whether a quote is closed at the end of a cell, as a spreadsheet does it. */
+static bool encloses_cell(const struct csv *csv) {
+  const char *at = csv->rest + 1;
+  while ((at = strchr(at, '"')) && at[1] == '"') at += 2;
+  if (!at) return false;
+  at += 1 + strspn(at + 1, " ");
+  return *at == csv->line_separator || strchr("\r\n", *at);
+}
+
+/* A comment is free text, in which a quote may stand alone. */
+static c_acc_status read_cell(struct csv *csv, bool is_comment, char **cell, bool *is_last) {
   char *end = *cell = csv->rest += strspn(csv->rest, " ");
-  if (*csv->rest == '"') TRY(unquote(csv, &end));
+  if (*csv->rest == '"' && (!is_comment || encloses_cell(csv))) TRY(unquote(csv, &end));
   for (; *csv->rest && *csv->rest != csv->line_separator && !ends_line(csv->rest); ++csv->rest)
     *end++ = *csv->rest;
   *is_last = *csv->rest != csv->line_separator;
@@ -37,6 +46,10 @@ static c_acc_status read_cell(struct csv *csv, char **cell, bool *is_last) {
 }
 
 static c_acc_status read_line(struct csv *csv) {
+  /* Files that were joined have one in front of each part. */
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  if (strncmp(csv->rest, byte_order_mark, 3) == 0) csv->rest += 3;
+  const bool is_comment = csv->rest[strspn(csv->rest, " \t")] == '#';
   const char *first = csv->rest + strcspn(csv->rest, ",;|\t\r\n");
   csv->line_separator = (char)(csv->separator                      ? csv->separator
                                : *first && !strchr("\r\n", *first) ? *first
@@ -46,7 +59,7 @@ static c_acc_status read_line(struct csv *csv) {
   bool is_last = false;
   for (int index = 0; !is_last; ++index) {
     char *cell = NULL;
-    TRY(read_cell(csv, &cell, &is_last));
+    TRY(read_cell(csv, is_comment, &cell, &is_last));
     if (index < CSV_MAX_CELLS)
       csv->cells[index] = cell;
     else if (*cell)

@@ -142,7 +142,23 @@ static c_acc_status read_row(const struct reader *reader, struct table_row *row)
                            : named("plan", plan_parse(cell(reader, COLUMN_PLAN), &row->plan));
 }
 
+/* A row that was cut short still begins with its version. */
+static bool may_be_title(const struct reader *reader) {
+  const struct csv *csv = &reader->csv;
+  if (csv->count >= COLUMN_COUNT && *csv->cells[0]) return false;
+  if (!reader->has_header || csv->count == 1) return true;
+  const char first = *cell(reader, COLUMN_VERSION);
+  return csv->count < COLUMN_COUNT && (first < '0' || first > '9');
+}
+
+/* Lines between two tables are titles only if a header follows. Else the first is a bad row. */
+static c_acc_status refuse_as_row(struct reader *reader, const struct reader *at_title) {
+  *reader = *at_title;
+  return read_row(reader, &(struct table_row){0});
+}
+
 static c_acc_status visit_lines(struct reader *reader, table_visitor *visit, void *context) {
+  struct reader at_title = {0};
   bool has_title = false;
   for (;;) {
     TRY(csv_read_row(&reader->csv));
@@ -150,18 +166,23 @@ static c_acc_status visit_lines(struct reader *reader, table_visitor *visit, voi
     bool is_header = false;
     TRY(read_header(reader, &is_header));
     if (is_header) {
+      has_title = false;
       TRY(visit(&reader->csv, NULL, context));
-    } else if (reader->has_header) {
+    } else if (may_be_title(reader)) {
+      if (!has_title) at_title = *reader;
+      has_title = true;
+    } else if (!reader->has_header) {
+      return FAIL(C_ACC_ERROR_ARGUMENT, "a row comes before the header");
+    } else if (has_title) {
+      break;
+    } else {
       struct table_row row = {0};
       TRY(read_row(reader, &row));
       TRY(visit(&reader->csv, &row, context));
-    } else if (reader->csv.count < COLUMN_COUNT || !*reader->csv.cells[0]) {
-      has_title = true;
-    } else {
-      return FAIL(C_ACC_ERROR_ARGUMENT, "a row comes before the header");
     }
   }
-  if (reader->has_header || !has_title) return C_ACC_SUCCESS;
+  if (reader->has_header && has_title) return refuse_as_row(reader, &at_title);
+  if (!has_title) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_ARGUMENT,
               "there is no header, such as version,language,architecture,type,layout,m,n,k,plan");
 }

@@ -106,12 +106,16 @@ TEST(a_row_that_does_not_fit_the_device_leaves_it_to_the_heuristic) {
 
 TEST(a_table_that_was_saved_again_gives_the_same_plan) {
   static const char *const tables[] = {
-      "\xef\xbb\xbf" HEADER "\r\n" KEY PLAN "\r\n", HEADER "\r" KEY PLAN "\r",
+      "\xef\xbb\xbf" HEADER "\r\n" KEY PLAN "\r\n",
+      HEADER "\r" KEY PLAN "\r",
       "sep=;\nPlans, by "
       "architecture\n;;\nVersion;Language;Architecture;Type;Layout;M;N;K;Plan;GFLOPS\n\n"
       "1;HIP;GFX1100;Double;Transposed;5,00;6;7;" PLAN ";12,5\n;;;;;;;;\n",
       "plan\tk\tn\tm\tlayout\ttype\tarchitecture\tlanguage\tversion\n" PLAN
       "\t7\t6\t5\ttransposed\tdouble\tgfx1100\thip\t1.0",
+      "Old\n" HEADER "\n" KEY "plain\n\xef\xbb\xbf"
+      "2026 results\nby hand, again\n" HEADER "\n" KEY PLAN,
+      HEADER "\n\xef\xbb\xbf" HEADER "\n# a rack,\"19 inch\n" KEY "\"" PLAN "\"\n# a,\"b",
       "# mine\n,note," HEADER ",,\n0,\"two\nlines, \"\"quoted\"\"\",\"1\", hip , "
       "\"gfx1100\",double,transposed,5,6,7,\"" PLAN "\",,\n"};
   for (size_t i = 0; i < COUNT_OF(tables); ++i) {
@@ -134,6 +138,8 @@ TEST(a_bad_table_is_refused_with_its_file_and_line) {
       {HEADER "\n1,hip,x,double,normal,5,5,0,plain", "table.csv:2: k is 0, for mixed stacks"},
       {HEADER "\n" KEY "\"plain\n" KEY "plain", "table.csv:2: a quote is never closed"},
       {HEADER ",x\n" KEY "plain,\"a\nb\"\nTotal", "table.csv:4: version is \"total\""},
+      {HEADER "\nNew\n" KEY PLAN "\n" HEADER, "table.csv:2: version is \"new\""},
+      {HEADER "\n1,hip,x\n" HEADER, "table.csv:2: type is \"\""},
       {"version,language,type,m,n,k,plan",
        "table.csv:1: the header has no column \"architecture\""},
       {HEADER ",m", "table.csv:1: the header has more than one column \"m\""},
