@@ -117,6 +117,7 @@ static c_acc_status device_query(int index, c_acc_device_info *info) {
   TRY(QUERY(device, CL_DEVICE_NAME, device->name));
   TRY(QUERY(device, CL_DEVICE_TYPE, type));
   TRY(QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_bytes));
+  TRY(QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer_bytes));
   TRY(QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, shared_bytes));
   TRY(QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS, units));
   TRY(QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, threads));

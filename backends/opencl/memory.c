@@ -59,6 +59,10 @@ static c_acc_status memory_allocate(int index, c_acc_memory_kind kind, size_t by
   cl_mem buffer =
       clCreateBuffer(device->context, CL_MEM_READ_WRITE | (is_pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
                      bytes, NULL, &result);
+  /* A driver may grant more than it reports, so the limit is not checked beforehand. */
+  if (result != CL_SUCCESS && bytes > device->largest_buffer_bytes)
+    return FAIL(C_ACC_ERROR_OUT_OF_MEMORY, "the device's largest buffer has %llu bytes",
+                (unsigned long long)device->largest_buffer_bytes);
   TRY(opencl_status(result, "clCreateBuffer"));
   const c_acc_status status =
       (is_pinned ? map_to_host : place_on_device)(device, buffer, bytes, pointer);

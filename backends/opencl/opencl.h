@@ -19,7 +19,7 @@ struct device {
   cl_device_id id;
   cl_context context;
   cl_command_queue housekeeping; /* for commands that belong to none of the client's streams */
-  cl_ulong memory_bytes;
+  cl_ulong memory_bytes, largest_buffer_bytes;
   _Atomic cl_ulong allocated_bytes;
   char *prelude;
   /* Whether the launches of one kernel must run one after the other, even on different streams. */

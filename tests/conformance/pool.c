@@ -79,6 +79,18 @@ TEST(work_goes_on_after_running_out_of_memory) {
   check_recipe((struct recipe){.m = 5, .n = 5, .k = 5});
 }
 
+TEST(the_limit_on_one_buffer_is_named) {
+  if (selected_device().language != C_ACC_LANGUAGE_OPENCL) SKIP("only OpenCL has one");
+  void *memory = NULL;
+  const size_t bytes = selected_device().memory_bytes / 10 * 9;
+  if (c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, bytes, NULL, &memory) == C_ACC_SUCCESS) {
+    OK(c_acc_memory_free(memory, NULL));
+    SKIP("this driver grants nearly all its memory at once");
+  }
+  REFUSED(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, bytes, NULL, &memory),
+          C_ACC_ERROR_OUT_OF_MEMORY, "largest buffer has");
+}
+
 TEST(a_full_pool_gives_way_to_a_large_request) {
   if (selected_device().kind == C_ACC_DEVICE_CPU) SKIP("the host's memory has no firm end");
   uint64_t available = 0;
@@ -101,6 +113,7 @@ int test_pool(void) {
       INITIALISED(memory_outlives_the_stream_that_it_was_freed_on),
       INITIALISED(the_pool_keeps_to_its_limit),
       INITIALISED(work_goes_on_after_running_out_of_memory),
+      INITIALISED(the_limit_on_one_buffer_is_named),
       INITIALISED(a_full_pool_gives_way_to_a_large_request),
   };
   return cmocka_run_group_tests(pool, NULL, NULL);
