@@ -7,7 +7,7 @@
 int main(int argc, char **argv) {
   if (argc != 2) die("usage: print_recording PATH");
   struct recording recording;
-  recording_read(argv[1], &recording);
+  recording_read(argv[1], false, &recording);
   for (int s = 0; s < recording.stack_count; ++s) {
     const struct stack *stack = &recording.stacks[s];
     printf("stack %s %d\n", stack->is_mixed ? "mixed" : "uniform", stack->count);

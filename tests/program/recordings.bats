@@ -90,6 +90,16 @@ is_refused() {
   C_ACC_BACKEND="test" is_refused '4s/12345/2000000000/' 'bad needs 16.0 GB, and the device has 0.5'
 }
 
+@test "the trace of an idle rank has no shapes" {
+  for text in '' 'version 1'; do
+    echo "$text" >idle.stacks
+    succeeds "$c_acc" shapes idle.stacks
+    prints_only '^type,layout,m,n,k,flops,stacks$'
+  done
+  echo 'some other text' >other.stacks
+  refuses 'other.stacks holds no stack' "$c_acc" shapes other.stacks
+}
+
 @test "what is no recording is named" {
   is_refused d 'bad.stacks holds no stack'
   refuses 'cannot read absent.stacks: No such file' "$c_acc" bench absent.stacks

@@ -62,7 +62,7 @@ static void add_workload(struct options *options, const char *word, const struct
   source.generate = generator_named(word);
   if (!source.generate) {
     struct recording *recording = &options->recordings[options->recording_count++];
-    recording_read(word, recording);
+    recording_read(word, false, recording);
     source.recording = recording;
     if (recording->stack_count) {
       source.recipe.type = recording->stacks->type;

@@ -35,6 +35,7 @@ static int compare_flops(const void *left, const void *right) {
 
 /* Joins the lines of equal kind and sorts them by flops. Returns how many lines are left. */
 static size_t add_up(struct line *lines, size_t count) {
+  if (!count) return 0;
   qsort(lines, count, sizeof *lines, compare_kinds);
   size_t last = 0;
   for (size_t i = 1; i < count; ++i) {
@@ -56,7 +57,7 @@ int shapes_command(int argc, char **argv) {
     return EXIT_SUCCESS;
   }
   struct recording recording;
-  recording_read(argv[1], &recording);
+  recording_read(argv[1], true, &recording);
   size_t count = 0;
   struct line *lines =
       allocate_zeroed((size_t)recording.stack_count + (size_t)recording.total_count, sizeof *lines);

@@ -113,17 +113,20 @@ static void name_recording(const char *path, struct recording *recording) {
            (int)(ending && ending > name ? (size_t)(ending - name) : strlen(name)), name);
 }
 
-void recording_read(const char *path, struct recording *recording) {
+void recording_read(const char *path, bool may_be_idle, struct recording *recording) {
   struct reader reader = {.path = path, .file = input_open(path)};
   *recording = (struct recording){0};
   name_recording(path, recording);
 
   long entries = 0;
+  bool has_title = false, has_version = false;
   while (read_fields(&reader)) {
     const bool is_title = !is_heading(&reader) && !isdigit((unsigned char)*reader.fields[0]);
+    has_title |= is_title;
     if (is_title && !recording->stack_count) continue;
     if (is_heading(&reader) && begins_with(&reader, "version")) {
       check_version(&reader, VERSION);
+      has_version = true;
     } else if (begins_with(&reader, "flops")) {
       recording->totals =
           with_room(recording->totals, recording->total_count, sizeof(struct total));
@@ -137,7 +140,8 @@ void recording_read(const char *path, struct recording *recording) {
     }
   }
   fclose(reader.file);
-  if (!entries && !recording->total_count)
+  const bool is_idle = may_be_idle && (has_version || !has_title);
+  if (!entries && !recording->total_count && !is_idle)
     die("%s holds no stack; one begins with a line \"stack uniform COUNT\"", path);
   check_c_blocks(path, recording);
 }

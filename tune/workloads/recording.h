@@ -22,7 +22,8 @@ struct recording {
   } * totals; /* of the whole run that the stacks are a sample of; a kind may recur */
 };
 
-void recording_read(const char *path, struct recording *recording);
+/* A trace without any stack, as an idle rank leaves it, is refused unless `may_be_idle`. */
+void recording_read(const char *path, bool may_be_idle, struct recording *recording);
 void recording_free(struct recording *recording);
 
 struct kind stack_kind(const struct stack *stack);
