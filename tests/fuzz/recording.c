@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
                       (cookie_io_functions_t){.read = read_input, .close = forget_input});
   if (setjmp(refusal)) return 0;
   struct recording recording;
-  recording_read("fuzzed.stacks", &recording);
+  recording_read("fuzzed.stacks", false, &recording);
   HOLDS(recording.stack_count > 0 || recording.total_count > 0);
   for (int i = 0; i < recording.stack_count; ++i) check_stack(&recording.stacks[i]);
   for (int i = 0; i < recording.total_count; ++i) HOLDS(recording.totals[i].flops >= 0);

@@ -31,6 +31,8 @@ c_acc_add_mpi_test(sm_90 2 ENVIRONMENT C_ACC_TEST_ARCHITECTURE=sm_90 C_ACC_TEST_
 foreach(backend IN LISTS C_ACC_BACKENDS)
   if(backend MATCHES "cuda|hip")
     c_acc_add_mpi_test(${backend} 3 ENVIRONMENT TEST_SCALE=1 COMMAND ${suite} ${backend} -large)
+  elseif(backend STREQUAL opencl)
+    c_acc_add_mpi_test(opencl 2 COMMAND ${suite} opencl placing schemes:a_sparse_*)
   endif()
 endforeach()
 
