@@ -156,7 +156,7 @@ static c_acc_status launch(struct graph *graph, c_acc_stream handle, struct stre
   const c_acc_status status = run_segments(graph, stream->object);
   /* Also after a failure, which may have left a part of the work on the stream. */
   const c_acc_status marked = backend.event_record(graph->done, stream->object);
-  ++stream->submitted;
+  stream_count_work(stream);
   if (marked != C_ACC_SUCCESS) stream_synchronize(stream);
   return status == C_ACC_SUCCESS ? marked : status;
 }

@@ -42,8 +42,7 @@ static c_acc_status transfer(const struct mapping *mapping, c_acc_direction dire
     TRY(copy_piece(mapping, direction, at, pointer ? pointer->start : end, stream));
     at = pointer ? pointer->end : end;
   }
-  return stream->is_default && stream->completed < stream->submitted ? stream_synchronize(stream)
-                                                                     : C_ACC_SUCCESS;
+  return stream->is_default && !stream_is_idle(stream) ? stream_synchronize(stream) : C_ACC_SUCCESS;
 }
 
 /* The references may have come from any stream, so the memory is freed behind all. */

@@ -91,14 +91,9 @@ static c_acc_status reduce(struct runner *runner, const struct matrix *a,
   return total_of(runner, grid, partials, job->reduction == REDUCE_MAXIMUM, total);
 }
 
-/* A storage's offsets are links already. */
 static struct reducing over_stored_blocks(const struct matrix *matrix, enum reduction reduction) {
-  const struct storage *storage = &matrix->storage;
-  return (struct reducing){
-      reduction,
-      {storage->blocks, storage->rows, storage->columns, storage->offsets, NULL},
-      .reading = whole_term(matrix, C_BSM_NONE).reading,
-      .scale = 1};
+  return (struct reducing){reduction, list_of(&matrix->storage),
+                           .reading = whole_term(matrix, C_BSM_NONE).reading, .scale = 1};
 }
 
 c_acc_status dot_of(struct runner *runner, const struct matrix *a, const struct matrix *b,

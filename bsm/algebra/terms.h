@@ -24,6 +24,12 @@ struct linked_blocks {
   int64_t *a_links, *b_links;
 };
 
+/* A storage's offsets are links already. */
+static inline struct linked_blocks list_of(const struct storage *storage) {
+  return (struct linked_blocks){storage->blocks, storage->rows, storage->columns, storage->offsets,
+                                NULL};
+}
+
 /* Lists the blocks of A that are selected. With SELECT_ALL, those that only B has follow them. */
 c_acc_status link_blocks(struct runner *runner, const struct term *a, const struct term *b,
                          enum selection selection, struct linked_blocks *list);

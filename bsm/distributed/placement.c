@@ -19,12 +19,6 @@ static c_acc_status route(struct runner *runner, const struct placement *placeme
              ARRAY(keys), ARRAY(kept_rows), VALUE(placement->plan), INT(list->count));
 }
 
-/* A storage's offsets are links already. */
-static struct linked_blocks list_of(const struct storage *storage) {
-  return (struct linked_blocks){storage->blocks, storage->rows, storage->columns, storage->offsets,
-                                NULL};
-}
-
 c_acc_status rows_of_stage(struct runner *runner, const struct placement *placement,
                            const struct storage *blocks, int32_t **rows) {
   const struct linked_blocks list = list_of(blocks);

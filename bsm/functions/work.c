@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/input.h"
+#include "common/shape.h"
 #include "common/type.h"
 
 #include <float.h>
@@ -46,14 +47,11 @@ static c_bsm_matrix *slot_of(struct work *work, c_bsm_matrix matrix) {
 c_acc_status work_create(struct work *work, c_bsm_symmetry symmetry, c_bsm_matrix *matrix) {
   c_bsm_matrix *slot = slot_of(work, NULL);
   if (!slot) return FAIL(C_ACC_ERROR_UNSUPPORTED, "there are too many temporary matrices");
-  const c_bsm_shape shape = {.size = sizeof shape,
-                             .block_rows = work->shape.block_rows,
-                             .block_columns = work->shape.block_rows,
-                             .row_sizes = work->shape.row_sizes,
-                             .column_sizes = work->shape.row_sizes,
-                             .type = work->shape.type,
-                             .symmetry = symmetry,
-                             .ranks = work->shape.ranks};
+  c_bsm_shape shape = shape_from(&work->shape);
+  shape.block_columns = shape.block_rows;
+  shape.column_sizes = shape.row_sizes;
+  shape.symmetry = symmetry;
+  shape.ranks = work->shape.ranks;
   TRY(c_bsm_create(work->shape.device, &shape, slot));
   *matrix = *slot;
   return C_ACC_SUCCESS;

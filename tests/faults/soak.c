@@ -1,6 +1,7 @@
 /* soak SECONDS: eight threads work on the selected device for that long. Fails unless every result
  * is exact, and the memory of the process and of the device stays level. */
 #include "../sample.h"
+#include "common/clock.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -19,12 +20,6 @@ struct phase {
   struct sample shared[COUNT_OF(recipes)], deterministic[THREADS];
   int bursts[THREADS];
 };
-
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* The entries travel as in a sparse library, through memory of changing sizes. */
 static c_acc_status submit(c_smm_stack stack, c_acc_stream stream, uint64_t *seed) {

@@ -45,8 +45,7 @@ void world_start(bool is_alone) {
   must(c_bsm_ranks_query(world.ranks, &info));
   if (info.count != launched)
     die("the launcher has started %d ranks, but MPI sees %d; use the launcher of the MPI that "
-        "c_acc "
-        "was built with",
+        "c_acc was built with",
         launched, info.count);
   world.rank = info.rank;
   world.count = info.count;
