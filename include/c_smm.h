@@ -35,8 +35,12 @@ typedef enum c_smm_format {
   C_SMM_UNIFORM_32 = 0, /* int32_t a, b, c */
   C_SMM_UNIFORM_64 = 1, /* int64_t a, b, c */
   C_SMM_MIXED_32 = 2,   /* int32_t m, n, k, a, b, c: a task of CP2K's DBM */
-  C_SMM_MIXED_64 = 3    /* int64_t m, n, k, a, b, c */
+  C_SMM_MIXED_64 = 3,   /* int64_t m, n, k, a, b, c */
+  /* int32_t m + 1024 * (n + 1024 * k), a, b, c: a third less to write and to upload */
+  C_SMM_MIXED_COMPACT = 4
 } c_smm_format;
+
+#define C_SMM_MAX_COMPACT_EDGE 1023
 
 enum {
   /* A stack, sorted by c or not, gives the same bits in every run on one device with one plan, as

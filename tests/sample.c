@@ -118,22 +118,21 @@ void sample_create(struct sample *sample, struct recipe recipe) {
   sample->increase = calloc(sample->c_count, sizeof *sample->increase);
   store_value(recipe.type, &sample->alpha, 0, recipe.alpha);
 
-  const size_t fields = format_is_mixed(recipe.format) ? 6 : 3;
-  int64_t *entries = calloc(fields * (size_t)recipe.count, sizeof *entries);
+  const size_t entry_bytes = format_entry_bytes(recipe.format) * (size_t)recipe.count;
+  void *entries = malloc(entry_bytes);
   for (int i = 0, c_block = 0; i < recipe.count; ++i) {
     c_block = next_c_block(&recipe, &seed, c_blocks, c_block);
     const struct task task = draw_task(&recipe, &seed, c_block);
     const int base = recipe.index_base;
     const int64_t row[] = {task.m, task.n, task.k, task.a + base, task.b + base, task.c + base};
-    memcpy(entries + (size_t)i * fields, row + 6 - fields, fields * sizeof *row);
+    format_write(recipe.format, entries, i, row);
     add_product(&recipe, task, a, b, sample->increase);
     sample->flops += (double)(task.m * task.n * task.k * type_flops(recipe.type));
   }
   sample->stack =
       (c_smm_stack){.size = sizeof sample->stack,
                     .count = recipe.count,
-                    .entries = upload_indices(entries, fields * (size_t)recipe.count,
-                                              format_is_wide(recipe.format)),
+                    .entries = upload(entries, entry_bytes),
                     .a = upload_values(recipe.type, a, (size_t)offset_of(BLOCKS, sizes[0])),
                     .b = upload_values(recipe.type, b, (size_t)offset_of(BLOCKS, sizes[1])),
                     .c = upload_values(recipe.type, sample->c_before, sample->c_count),

@@ -4,6 +4,7 @@
 #include "common/status.h"
 #include "dbcsr.h"
 #include "result.h"
+#include "upload.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -58,6 +59,7 @@ static c_acc_status drop_reference(void) {
   if (is_master && --references == 0) {
     is_master = false;
     early_device = C_ACC_SELECTED;
+    uploads_end();
     status = c_smm_finalize();
   }
   pthread_mutex_unlock(&lock);

@@ -12,7 +12,7 @@ static c_acc_status read_problem(const c_smm_stack *given, struct stack *stack) 
   TRY(input_check_range("stack->k", given->k, C_SMM_MAX_EDGE));
   TRY(input_check_range("stack->type", (int)given->type, TYPE_COUNT - 1));
   TRY(input_check_range("stack->layout", (int)given->layout, C_SMM_B_TRANSPOSED));
-  TRY(input_check_range("stack->format", (int)given->format, C_SMM_MIXED_64));
+  TRY(input_check_range("stack->format", (int)given->format, C_SMM_MIXED_COMPACT));
   TRY(input_check_range("stack->flags", (int64_t)given->flags, C_SMM_DETERMINISTIC));
   if (given->plan && strnlen(given->plan, C_SMM_MAX_PLAN_BYTES) == C_SMM_MAX_PLAN_BYTES)
     return FAIL(C_ACC_ERROR_ARGUMENT, "stack->plan is longer than %d characters",
@@ -26,7 +26,10 @@ static c_acc_status read_problem(const c_smm_stack *given, struct stack *stack) 
                             given->format,
                             .is_deterministic =
                                 settings.is_deterministic || given->flags & C_SMM_DETERMINISTIC};
-  if (format_is_mixed(given->format)) problem = problem_of_class(problem);
+  if (format_is_mixed(given->format)) {
+    problem = problem_of_class(problem);
+    problem.proportion = mixed_proportion(given->m, given->n, given->k);
+  }
   *stack = (struct stack){.problem = problem, .plan = given->plan ? given->plan : ""};
   return C_ACC_SUCCESS;
 }

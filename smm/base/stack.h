@@ -25,12 +25,16 @@ static inline struct entry stack_entry(const struct stack *stack, const void *en
   const struct problem *problem = &stack->problem;
   const c_smm_format format = problem->format;
   struct entry entry = {problem->m, problem->n, problem->k, 0, 0, 0};
-  int64_t next = 3 * at;
-  if (format_is_mixed(format)) {
-    entry.m = index_at(format, entries, 6 * at);
-    entry.n = index_at(format, entries, 6 * at + 1);
-    entry.k = index_at(format, entries, 6 * at + 2);
-    next = 6 * at + 3;
+  const int64_t first = format_fields(format) * at, next = first + format_fields(format) - 3;
+  if (format == C_SMM_MIXED_COMPACT) {
+    const int64_t shape = index_at(format, entries, first);
+    entry.m = COMPACT_EDGE(shape, 0);
+    entry.n = COMPACT_EDGE(shape, 1);
+    entry.k = COMPACT_EDGE(shape, 2);
+  } else if (format_is_mixed(format)) {
+    entry.m = index_at(format, entries, first);
+    entry.n = index_at(format, entries, first + 1);
+    entry.k = index_at(format, entries, first + 2);
   }
   entry.a = index_at(format, entries, next) - stack->index_base;
   entry.b = index_at(format, entries, next + 1) - stack->index_base;

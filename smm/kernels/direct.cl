@@ -26,12 +26,17 @@
 #define SWAPS_A(lane) (SWAPS(M, TILE_M, FRAGMENT_M) && tile_depth(lane) % 2)
 #define SWAPS_B(lane) (B_TRANSPOSED && SWAPS(N, TILE_N, FRAGMENT_N) && tile_depth(lane) % 2)
 
-/* In a B that is stored k x n, those columns belong to one fragment. The lanes of every other
- * column then load two neighbouring steps in the reverse order. This says whether a lane does so
- * for step `s` of a panel of `width`. */
-C_ACC_FUNCTION bool swaps_steps(int s, int width, int lane) {
+/* In a B that is stored k x n, those columns belong to one fragment. The lanes of four neighbouring
+ * columns then load four neighbouring steps in four different orders. This says whether a lane
+ * loads step `s` of a panel of `width` in place of the step that is `distance`, 1 or 2, away. */
+C_ACC_FUNCTION bool swaps_steps(int s, int distance, int width, int lane) {
   const bool meets = !B_TRANSPOSED & (FRAGMENT_K > 1) & (K * ELEMENT_BYTES % BANK_ROW_BYTES == 0);
-  return meets & (((s | 1) + 1) * FRAGMENT_K <= width) & (tile_b_column(lane) % 2);
+  return meets & (((s | (2 * distance - 1)) + 1) * FRAGMENT_K <= width) &
+         ((tile_b_column(lane) & distance) != 0);
+}
+
+C_ACC_FUNCTION int step_shift(int s, int distance, int width, int lane) {
+  return swaps_steps(s, distance, width, lane) ? (s & distance ? -distance : distance) : 0;
 }
 
 /* One step's `count` fragments of a tile. `place` is the lane's within a fragment, and `spacing`
@@ -61,7 +66,7 @@ C_ACC_FUNCTION void load_panel(fragments *panel, C_ACC_GLOBAL const element *a,
     const int depth = k + FRAGMENT_K <= width ? wanted : MIN(wanted, width - 1 - k);
     load_fragments(panel[s].a, ROWS, FRAGMENT_M, TILE_M, a + k * M, depth * M, tile_a_row(lane), 1,
                    SWAPS_A(lane));
-    const int shift = swaps_steps(s, width, lane) ? (s % 2 ? -FRAGMENT_K : FRAGMENT_K) : 0;
+    const int shift = (step_shift(s, 1, width, lane) + step_shift(s, 2, width, lane)) * FRAGMENT_K;
     load_fragments(panel[s].b, COLUMNS, FRAGMENT_N, TILE_N, b + B_INDEX(k, 0, N, K),
                    B_INDEX(depth + shift, 0, N, K), tile_b_column(lane), B_INDEX(0, 1, N, K),
                    SWAPS_B(lane));
@@ -83,14 +88,20 @@ C_ACC_FUNCTION void mend_fragments(element *loaded, int count, int size, int edg
     swap_if(is_swapped, &loaded[i], &loaded[i + 1]);
 }
 
-/* Only now are the swaps undone and the repeats cleared, since that waits for the loads. */
-C_ACC_FUNCTION void use_panel(sums *piece, fragments *panel, int width, int lane) {
+C_ACC_FUNCTION void restore_steps(fragments *panel, int distance, int width, int lane) {
   UNROLL
-  for (int s = 0; s + 1 < DEPTH; s += 2) {
+  for (int s = 0; s + distance < DEPTH; ++s) {
+    if (s & distance) continue;
     UNROLL
     for (int j = 0; j < COLUMNS; ++j)
-      swap_if(swaps_steps(s, width, lane), &panel[s].b[j], &panel[s + 1].b[j]);
+      swap_if(swaps_steps(s, distance, width, lane), &panel[s].b[j], &panel[s + distance].b[j]);
   }
+}
+
+/* Only now are the swaps undone and the repeats cleared, since that waits for the loads. */
+C_ACC_FUNCTION void use_panel(sums *piece, fragments *panel, int width, int lane) {
+  restore_steps(panel, 1, width, lane);
+  restore_steps(panel, 2, width, lane);
   UNROLL
   for (int s = 0; s < DEPTH; ++s) {
     const int k = s * FRAGMENT_K;

@@ -7,6 +7,7 @@
 #define SMM_KERNELS_SHARE_H
 
 #include "common/architectures.h"
+#include "compact_shape.h"
 #include "entry.h"
 #include "macros.h"
 
@@ -23,7 +24,14 @@ typedef struct {
 } work;
 
 C_ACC_FUNCTION task task_of(entry given, work job) {
-#if MIXED
+#if COMPACT
+  const task result = {COMPACT_EDGE(given.shape, 0),
+                       COMPACT_EDGE(given.shape, 1),
+                       COMPACT_EDGE(given.shape, 2),
+                       given.a,
+                       given.b,
+                       given.c};
+#elif MIXED
   const task result = {given.m, given.n, given.k, given.a, given.b, given.c};
 #else
   const task result = {job.m, job.n, job.k, given.a, given.b, given.c};

@@ -119,10 +119,17 @@ static c_acc_status launch_pieces(const struct kernel *kernel, const struct kern
   return C_ACC_SUCCESS;
 }
 
+/* Sorting would keep a stack from overlapping the one before it, which gains more. */
+static bool gains_from_bins(const struct kernel *kernel, const struct stack *stack,
+                            c_acc_stream stream) {
+  return stack->count >= MIN_BINNED_ENTRIES &&
+         !(kernel->overlapping && overlap_would_admit(stack, stream));
+}
+
 c_acc_status launch_stack(const struct kernel *kernel, const struct kernel *order,
                           const struct stack *stack, c_acc_stream stream) {
-  const bool is_short = !stack->problem.is_deterministic && stack->count < MIN_BINNED_ENTRIES;
-  if (!order || is_short) return launch_pieces(kernel, NULL, stack, NULL, stream);
+  if (!order || !(stack->problem.is_deterministic || gains_from_bins(kernel, stack, stream)))
+    return launch_pieces(kernel, NULL, stack, NULL, stream);
   const size_t each = sizeof(int64_t) + format_entry_bytes(stack->problem.format);
   void *scratch = NULL;
   TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE,

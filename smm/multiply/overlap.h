@@ -11,4 +11,7 @@
 bool overlap_admits(const struct stack *stack, c_acc_stream stream);
 void overlap_forget(void);
 
+/* Gives the same answer, but notes no launch. */
+bool overlap_would_admit(const struct stack *stack, c_acc_stream stream);
+
 #endif

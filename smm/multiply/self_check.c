@@ -28,16 +28,10 @@ static struct layout lay_out(const struct problem *problem) {
 static void write_input(const struct problem *problem, struct layout layout, char *image) {
   const int a = problem->m * problem->k, b = problem->n * problem->k, c = problem->m * problem->n;
   const int32_t offsets[ENTRIES][3] = {{0, b, 0}, {a, 0, 0}, {a, b, c}};
-  const int first_field = format_is_mixed(problem->format) ? 0 : 3;
-  for (int i = 0, at = 0; i < ENTRIES; ++i) {
-    const int32_t fields[] = {problem->m,    problem->n,    problem->k,
-                              offsets[i][0], offsets[i][1], offsets[i][2]};
-    for (int field = first_field; field < 6; ++field, ++at) {
-      if (format_is_wide(problem->format))
-        ((int64_t *)image)[at] = fields[field];
-      else
-        ((int32_t *)image)[at] = fields[field];
-    }
+  for (int i = 0; i < ENTRIES; ++i) {
+    const int64_t task[] = {problem->m,    problem->n,    problem->k,
+                            offsets[i][0], offsets[i][1], offsets[i][2]};
+    format_write(problem->format, image, i, task);
   }
   const size_t reals = (layout.c[0] - layout.a) / (size_t)type_real_bytes(problem->type);
   uint32_t state = 1;

@@ -135,7 +135,7 @@ static c_acc_status shape_multiply(const struct plan *plan, const struct problem
   if (plan->family >= FAMILY_LOOPS) return unfit("that family runs on the host only");
   if (plan->family != FAMILY_PLAIN) {
     TRY(shape_fast(plan, problem, target, geometry));
-    geometry->overlaps = target->has_early_start && !problem->is_deterministic && !plan->sort;
+    geometry->overlaps = target->has_early_start && !problem->is_deterministic;
     return C_ACC_SUCCESS;
   }
   const int threads = MIN(PLAIN_THREADS, target->group_threads);

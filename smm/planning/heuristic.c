@@ -27,6 +27,22 @@ static struct plan mixed_plan(const struct problem *problem, const struct target
                        .gather = tile == TILE_MMA ? MIN(2, columns) : 0};
 }
 
+/* The stacks of CP2K's tensors have one long edge. Thin blocks get a tile of their own form, and
+ * are sorted, since they cost more to add to C than to multiply. Entries of a long k differ so much
+ * in cost that only short shares finish together. */
+static struct plan mixed_mma_plan(const struct problem *problem, const struct target *target) {
+  struct plan plan = mixed_plan(problem, target, TILE_MMA);
+  if (problem->proportion == PROPORTION_EVEN || type_parts(problem->type) == 2) return plan;
+  plan.share = 16;
+  if (problem->proportion == PROPORTION_DEEP) return plan;
+  plan.sort = 8192;
+  if (problem->proportion == PROPORTION_TALL)
+    plan.columns = 2, plan.groups = 5;
+  else
+    plan.rows = 2, plan.depth = 4, plan.groups = 4;
+  return plan;
+}
+
 /* For hardware that no sweep has seen: modest in registers and shared memory, to suit any GPU. */
 static struct plan portable_plan(const struct problem *problem, const struct target *target,
                                  int tile) {
@@ -67,7 +83,7 @@ int heuristic_plans(const struct problem *problem, const struct target *target,
       is_mixed ? mixed_plan : portable_plan;
   if (target->tile == TILE_MMA)
     plans[count++] =
-        is_mixed ? mixed_plan(problem, target, TILE_MMA) : heuristic_for_mma(problem, target);
+        is_mixed ? mixed_mma_plan(problem, target) : heuristic_for_mma(problem, target);
   else if (target->tile == TILE_MFMA)
     plans[count++] = plan_for(problem, target, TILE_MFMA);
   plans[count++] = plan_for(problem, target, TILE_FMA);

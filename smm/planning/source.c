@@ -81,6 +81,7 @@ c_acc_status source_of(const struct plan *plan, const struct problem *problem,
   struct constants constants;
   constants_start(&constants, problem->type, format_is_wide(problem->format), geometry->threads);
   define(&constants, "MIXED", format_is_mixed(problem->format));
+  define(&constants, "COMPACT", problem->format == C_SMM_MIXED_COMPACT);
   define(&constants, "DETERMINISTIC", problem->is_deterministic);
   define(&constants, "OVERLAPS", geometry->overlaps);
   const struct algorithm algorithm = define_algorithm(&constants, plan, problem, target, geometry);

@@ -38,6 +38,37 @@ TEST(mixed_stacks_of_each_class_match) {
                                  .order = ORDER_SHUFFLED});
 }
 
+TEST(mixed_stacks_with_one_long_edge_match) {
+  static const int bounds[][4] = {{140, 5, 3, 2100}, {6, 130, 3, 2100}, {9, 5, 200, 300}};
+  for (size_t i = 0; i < COUNT_OF(bounds); ++i) {
+    struct sample sample;
+    sample_create(&sample, (struct recipe){bounds[i][0], bounds[i][1], bounds[i][2], bounds[i][3],
+                                           .format = C_SMM_MIXED_COMPACT, .order = ORDER_SHUFFLED});
+    /* The first is sorted, and the others may overlap it instead. */
+    for (int times = 0; times < 3; ++times) OK(c_smm_multiply(&sample.stack, NULL));
+    sample_expect(&sample, 3, NULL);
+    sample_destroy(&sample);
+  }
+}
+
+TEST(a_compact_shape_is_as_the_header_says) {
+  enum { K = C_SMM_MAX_COMPACT_EDGE };
+  double values[3 * K], found[6] = {0};
+  for (int i = 0; i < 3 * K; ++i) values[i] = i < K ? 1 : 2;
+  const int32_t entry[] = {2 + 1024 * (3 + 1024 * K), K, 0, 0};
+  double *inputs = upload(values, sizeof values);
+  const c_smm_stack stack = {.size = sizeof stack,
+                             .count = 1,
+                             .entries = upload(entry, sizeof entry),
+                             .a = inputs,
+                             .b = inputs,
+                             .c = upload(found, sizeof found),
+                             .format = C_SMM_MIXED_COMPACT};
+  OK(c_smm_multiply(&stack, NULL));
+  OK(c_acc_copy_to_host(found, stack.c, sizeof found, NULL));
+  for (int i = 0; i < 6; ++i) assert_true(found[i] == (i < 2 ? 2 : 4) * K);
+}
+
 TEST(a_mixed_stacks_bounds_are_only_a_hint) {
   struct sample sample;
   sample_create(&sample,
@@ -201,6 +232,8 @@ int test_stacks(void) {
       INITIALISED(a_long_stack_of_larger_blocks_matches),
       INITIALISED(large_and_lopsided_blocks_match),
       INITIALISED(mixed_stacks_of_each_class_match),
+      INITIALISED(mixed_stacks_with_one_long_edge_match),
+      INITIALISED(a_compact_shape_is_as_the_header_says),
       INITIALISED(a_mixed_stacks_bounds_are_only_a_hint),
       cmocka_unit_test_setup_teardown(stacks_match_before_and_after_their_kernel_is_compiled,
                                       start_without_cache, stop_libraries),

@@ -7,7 +7,7 @@ module session
 #endif
   implicit none
   private
-  public :: start_session, stop_session, create_matrix, rank, ranks
+  public :: start_session, stop_session, create_matrix, total_over_ranks, rank, ranks
 
   integer, protected :: rank = 0, ranks = 1
   integer :: communicator = 0, grid(2) = 1
@@ -37,6 +37,16 @@ contains
     call mpi_finalize(error)
 #endif
   end subroutine
+
+  real(c_double) function total_over_ranks(part) result(total)
+    real(c_double), intent(in) :: part
+#ifdef HAVE_MPI
+    integer :: error
+    call mpi_allreduce(part, total, 1, MPI_DOUBLE_PRECISION, MPI_SUM, communicator, error)
+#else
+    total = part
+#endif
+  end function
 
   ! The rows and the columns are dealt out to the grid of ranks in turn.
   subroutine create_matrix(matrix, row_sizes, column_sizes, symmetry, data_type)

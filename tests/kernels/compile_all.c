@@ -63,6 +63,7 @@ static void the_heuristics_plans_compile(void **state) {
       {23, 23, 23, .format = C_SMM_UNIFORM_64},
       {78, 78, 78, .layout = C_SMM_B_TRANSPOSED},
       {32, 32, 0, C_SMM_COMPLEX_DOUBLE, .format = C_SMM_MIXED_32, .is_deterministic = true},
+      {128, 128, 0, .format = C_SMM_MIXED_COMPACT, .proportion = PROPORTION_TALL},
       {.format = C_SMM_MIXED_64, .operation = OPERATION_ORDER},
       {.format = C_SMM_MIXED_32, .operation = OPERATION_BIN},
       {.m = 1000, .n = 130, .k = 1}};

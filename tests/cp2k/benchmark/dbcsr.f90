@@ -1,4 +1,4 @@
-! DBCSR, on one rank. peer.h has the contracts.
+! DBCSR. peer.h has the contracts.
 module peer
   use, intrinsic :: iso_c_binding
   use c_bsm_dbcsr
@@ -9,6 +9,15 @@ module peer
 
 contains
 
+  integer(c_int) function peer_rank() bind(C)
+    peer_rank = rank
+  end function
+
+  real(c_double) function peer_total(part) bind(C)
+    real(c_double), value :: part
+    peer_total = total_over_ranks(part)
+  end function
+
   type(c_ptr) function peer_make(block_rows, block_columns, row_sizes, column_sizes, row_starts, &
                                  columns, offsets, values) bind(C)
     integer(c_int32_t), value :: block_rows, block_columns
@@ -18,19 +27,24 @@ contains
     type(dbcsr_type), pointer :: matrix
     type(dbcsr_iterator_type) :: iterator
     real(c_double), pointer :: block(:)
-    integer, allocatable :: rows(:)
-    integer :: row, column, i
-    if (ranks > 1) error stop 'the benchmark runs on one rank'
-    allocate (matrix, rows(row_starts(block_rows + 1)))
+    integer, allocatable :: rows(:), owners(:)
+    integer :: row, column
+    integer(c_int64_t) :: i
+    allocate (matrix, rows(row_starts(block_rows + 1)), owners(row_starts(block_rows + 1)))
     call create_matrix(matrix, row_sizes, column_sizes, 'N', dbcsr_type_real_8)
     do row = 1, block_rows
-      rows(row_starts(row) + 1:row_starts(row + 1)) = row
+      do i = row_starts(row) + 1, row_starts(row + 1)
+        rows(i) = row
+        call dbcsr_get_stored_coordinates(matrix, row, columns(i) + 1, owners(i))
+      end do
     end do
-    call dbcsr_reserve_blocks(matrix, rows, columns(:size(rows)) + 1)
+    call dbcsr_reserve_blocks(matrix, pack(rows, owners == rank), &
+                              pack(columns(:size(rows)) + 1, owners == rank))
     call dbcsr_finalize(matrix)
     call dbcsr_iterator_start(iterator, matrix)
     do while (dbcsr_iterator_blocks_left(iterator))
-      call dbcsr_iterator_next_block(iterator, row, column, block, block_number=i)
+      call dbcsr_iterator_next_block(iterator, row, column, block)
+      i = row_starts(row) + findloc(columns(row_starts(row) + 1:row_starts(row + 1)), column - 1, 1)
       block = values(offsets(i) + 1:offsets(i + 1))
     end do
     call dbcsr_iterator_stop(iterator)
@@ -80,6 +94,6 @@ contains
     type(c_ptr), value :: address
     type(dbcsr_type), pointer :: matrix
     call c_f_pointer(address, matrix)
-    peer_sum_of_squares = dbcsr_checksum(matrix)
+    peer_sum_of_squares = dbcsr_checksum(matrix, local=.true.)
   end function
 end module

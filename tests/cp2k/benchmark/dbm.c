@@ -10,7 +10,9 @@
 dbm_multiply_function dbm_multiply; /* libc_acc_dbm's */
 
 static void *library;
-static int communicator;
+static int communicator, rank, grid[2] = {1, 1};
+static intptr_t world;
+static void (*sum_over)(double *, int, intptr_t);
 static dbm_multiply_function *own_multiply;
 static void (*distribution_new)(struct dbm_distribution **, int, int, int, const int *,
                                 const int *);
@@ -30,8 +32,16 @@ static void start_mpi(void) {
       dlsym(library, "cp_mpi_cart_create");
   if (!init || !get_world || !create_grid) return;
   init(NULL, NULL);
-  const int ones[] = {1, 1};
-  communicator = found.communicator_to_fortran(create_grid(get_world(), 2, ones, ones, false));
+  int (*count_ranks)(intptr_t) = dlsym(library, "cp_mpi_comm_size");
+  int (*find_rank)(intptr_t) = dlsym(library, "cp_mpi_comm_rank");
+  void (*choose_grid)(int, int, int *) = dlsym(library, "cp_mpi_dims_create");
+  sum_over = dlsym(library, "cp_mpi_sum_double");
+  world = get_world();
+  rank = find_rank(world);
+  grid[0] = grid[1] = 0;
+  choose_grid(count_ranks(world), 2, grid);
+  const int is_periodic[] = {true, true};
+  communicator = found.communicator_to_fortran(create_grid(world, 2, grid, is_periodic, false));
 }
 
 void start_session(void) {
@@ -55,29 +65,50 @@ void stop_session(void) {
   call_if_present("cp_mpi_finalize");
 }
 
+int peer_rank(void) { return rank; }
+
+double peer_total(double part) {
+  if (sum_over) sum_over(&part, 1, world);
+  return part;
+}
+
+static int *deal_out(int count, int ranks) {
+  int *coordinates = allocate_zeroed((size_t)count, sizeof *coordinates);
+  for (int i = 0; i < count; ++i) coordinates[i] = i % ranks;
+  return coordinates;
+}
+
 void *peer_make(int32_t block_rows, int32_t block_columns, const int32_t *row_sizes,
                 const int32_t *column_sizes, const int64_t *row_starts, const int32_t *columns,
                 const int64_t *offsets, const double *values) {
-  int *zeros = allocate_zeroed((size_t)MAX(block_rows, block_columns), sizeof *zeros);
+  int *row_ranks = deal_out(block_rows, grid[0]), *column_ranks = deal_out(block_columns, grid[1]);
   struct dbm_distribution *distribution = NULL;
   struct dbm_matrix *matrix = NULL;
-  distribution_new(&distribution, communicator, block_rows, block_columns, zeros, zeros);
+  distribution_new(&distribution, communicator, block_rows, block_columns, row_ranks, column_ranks);
   found.dbm_create(&matrix, distribution, "matrix", block_rows, block_columns, row_sizes,
                    column_sizes);
   distribution_release(distribution);
-  free(zeros);
-  const int count = (int)row_starts[block_rows];
-  int *rows = allocate_zeroed((size_t)count, sizeof *rows);
+  free(row_ranks);
+  free(column_ranks);
+
+  const size_t most = (size_t)row_starts[block_rows];
+  int *own_rows = allocate_zeroed(3 * most, sizeof *own_rows), *own_columns = own_rows + most,
+      *places = own_columns + most, count = 0;
   for (int32_t row = 0; row < block_rows; ++row)
-    for (int64_t i = row_starts[row]; i < row_starts[row + 1]; ++i) rows[i] = row;
+    for (int64_t i = row_starts[row]; i < row_starts[row + 1]; ++i) {
+      if (found.dbm_get_stored_coordinates(matrix, row, columns[i]) != rank) continue;
+      own_rows[count] = row;
+      own_columns[count] = columns[i];
+      places[count++] = (int)i;
+    }
 #pragma omp parallel
   {
-    found.dbm_reserve_blocks(matrix, omp_get_thread_num() ? 0 : count, rows, columns);
+    found.dbm_reserve_blocks(matrix, omp_get_thread_num() ? 0 : count, own_rows, own_columns);
 #pragma omp for
     for (int i = 0; i < count; ++i)
-      put_block(matrix, rows[i], columns[i], false, values + offsets[i]);
+      put_block(matrix, own_rows[i], own_columns[i], false, values + offsets[places[i]]);
   }
-  free(rows);
+  free(own_rows);
   return matrix;
 }
 

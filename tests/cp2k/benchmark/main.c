@@ -1,6 +1,7 @@
 /* time_dbm and time_dbcsr take workloads: model liquids, or files of recorded products. They time
  * each through the library's own call, by the library and by c_acc, with the matrices starting and
- * ending in the library's form on the host. They fail unless the two results agree.
+ * ending in the library's form on the host. They fail unless the two results agree. Under mpirun,
+ * the matrices are dealt out to a grid of the ranks.
  *
  * BENCHMARK_RUNS sets the number of warm runs. */
 #include "peer.h"
@@ -42,13 +43,14 @@ static struct outcome measure(bool is_on_c_acc, const struct whole_product *prod
   struct outcome outcome = {.seconds = INFINITY};
   for (int run = 0; run <= warm_runs; ++run) {
     void *c = make(&product->c);
+    peer_total(0);
     const double start = seconds_now();
-    outcome.flops = (double)peer_multiply(is_on_c_acc, product->is_a_transposed,
-                                          product->is_b_transposed, product->alpha, a, b,
-                                          product->beta, c, product->keeps_pattern, product->eps);
+    outcome.flops = peer_total((double)peer_multiply(
+        is_on_c_acc, product->is_a_transposed, product->is_b_transposed, product->alpha, a, b,
+        product->beta, c, product->keeps_pattern, product->eps));
     if (run > 0) outcome.seconds = fmin(outcome.seconds, seconds_now() - start);
-    outcome.blocks = (double)peer_count_blocks(c);
-    if (run == warm_runs) outcome.sum_of_squares = peer_sum_of_squares(c);
+    outcome.blocks = peer_total((double)peer_count_blocks(c));
+    if (run == warm_runs) outcome.sum_of_squares = peer_total(peer_sum_of_squares(c));
     peer_release(c);
   }
   return outcome;
@@ -70,9 +72,10 @@ static double compare(const char *workload) {
   check(workload, "flops", ours.flops, theirs.flops, 1e-5);
   check(workload, "blocks", ours.blocks, theirs.blocks, 1e-5);
   check(workload, "sum of squares", ours.sum_of_squares, theirs.sum_of_squares, 1e-9);
-  printf("%12.2f %12.2f %8.2f %10.0f %16.0f %20.12e  %s\n", 1e3 * theirs.seconds,
-         1e3 * ours.seconds, theirs.seconds / ours.seconds, ours.blocks, ours.flops,
-         ours.sum_of_squares, workload);
+  if (peer_rank() == 0)
+    printf("%12.2f %12.2f %8.2f %10.0f %16.0f %20.12e  %s\n", 1e3 * theirs.seconds,
+           1e3 * ours.seconds, theirs.seconds / ours.seconds, ours.blocks, ours.flops,
+           ours.sum_of_squares, workload);
   fflush(stdout);
   if (b != a) peer_release(b);
   peer_release(a);
@@ -86,11 +89,13 @@ int main(int argc, char **argv) {
   const char *runs = getenv("BENCHMARK_RUNS");
   if (runs) warm_runs = (int)parse_number("BENCHMARK_RUNS", runs, 1, 1000);
   start_session();
-  printf("%12s %12s %8s %10s %16s %20s  %s\n", "library_ms", "c_acc_ms", "speedup", "blocks",
-         "flops", "sum_of_squares", "workload");
+  if (peer_rank() == 0)
+    printf("%12s %12s %8s %10s %16s %20s  %s\n", "library_ms", "c_acc_ms", "speedup", "blocks",
+           "flops", "sum_of_squares", "workload");
   double logarithms = 0;
   for (int i = 1; i < argc; ++i) logarithms += log(compare(argv[i]));
-  printf("geometric mean of the speedups: %.2f\n", exp(logarithms / (argc - 1)));
+  if (peer_rank() == 0)
+    printf("geometric mean of the speedups: %.2f\n", exp(logarithms / (argc - 1)));
   stop_session();
   return EXIT_SUCCESS;
 }

@@ -1,0 +1,17 @@
+/* DBCSR's mixed stacks. Only the host's copy has their shapes, and DBCSR overwrites it as soon as
+ * the call returns, so the adapter packs and uploads them. */
+#ifndef DBCSR_MIXED_H
+#define DBCSR_MIXED_H
+
+#include "c_smm.h"
+
+/* How DBCSR stores a block of B. */
+static inline c_smm_layout layout_of(int n, int k, int max_edge) {
+  return n <= max_edge && k <= max_edge ? C_SMM_B_TRANSPOSED : C_SMM_B_NORMAL;
+}
+
+/* `stack` has the largest edges, and their layout. `rows` stands in for its entries. */
+c_acc_status mixed_multiply(const c_smm_stack *stack, const int *rows, int max_edge,
+                            c_acc_stream stream);
+
+#endif
