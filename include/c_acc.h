@@ -59,7 +59,8 @@ typedef enum c_acc_status {
   C_ACC_ERROR_PARTLY_MAPPED = 12,  /* the range overlaps a mapping that does not hold all of it */
   C_ACC_ERROR_FILE = 13,           /* a file cannot be read or written, or its content is bad */
   C_ACC_ERROR_NO_CONVERGENCE = 14, /* an iteration has failed; the message names the cause */
-  C_ACC_ERROR_STOPPED = 15         /* the client's callback has asked to stop */
+  C_ACC_ERROR_STOPPED = 15,        /* the client's callback has asked to stop */
+  C_ACC_ERROR_STALE = 16           /* a mapping or a pinned array no longer matches its data */
 } c_acc_status;
 
 /* The call and the cause of this thread's latest error, or "". Valid until its next error. */
@@ -259,6 +260,11 @@ typedef enum c_acc_memory_kind {
 C_ACC_API c_acc_status c_acc_memory_allocate(c_acc_memory_kind kind, size_t bytes,
                                              c_acc_stream stream, void **pointer);
 
+/* Allocates device memory that only work on `stream` will use, until you free it on that stream.
+ * While the stream records, it may be scratch memory that the recording has freed, so that a graph
+ * of many calls keeps the scratch of one. Its contents then do not last from launch to launch. */
+C_ACC_API c_acc_status c_acc_scratch_allocate(size_t bytes, c_acc_stream stream, void **pointer);
+
 /* Returns an allocation to the pool. It is not reused ahead of the work now on `stream` or, if
  * that is NULL, ahead of the work now on any stream. A stream must be behind all uses of the
  * memory, its allocation included. Blocks only when the pool overflows. */
@@ -277,19 +283,32 @@ C_ACC_API c_acc_status c_acc_memory_native(int device, const void *pointer, void
  * the work on it is done. Other backends need no such step, and refuse it. */
 C_ACC_API c_acc_status c_acc_memory_adopt(int device, void *native, void **pointer);
 
+/* Makes an array of yours as good as C_ACC_MEMORY_PINNED memory, for all devices. It must not be
+ * pinned yet, and a copy that starts in it must end in it. Unpin it before you free it. */
+C_ACC_API c_acc_status c_acc_memory_pin(void *host, size_t bytes);
+
+/* `host` is the start of a pinned array, or NULL. Blocks until all streams are done. */
+C_ACC_API c_acc_status c_acc_memory_unpin(void *host);
+
 typedef struct c_acc_pool_info {
   size_t size;
   uint64_t live_count; /* allocations that were not freed yet */
   uint64_t live_bytes;
-  uint64_t cached_bytes; /* freed, and kept for reuse */
-  uint64_t limit_bytes;  /* the bound on cached_bytes */
+  uint64_t cached_bytes;        /* freed and kept for reuse, but ready to be given back */
+  uint64_t limit_bytes;         /* the bound on cached_bytes */
+  uint64_t held_bytes;          /* all that the pool has from the backend, with its gaps */
+  uint64_t backend_allocations; /* the times that it has got memory from there */
 } c_acc_pool_info;
 
 C_ACC_API c_acc_status c_acc_pool_query(int device, c_acc_memory_kind kind, c_acc_pool_info *info);
 
 /* Sets the bound, and releases what is above it, which may block. At first it is an eighth of the
- * device's memory, but at most 4 GiB for device memory and 1 GiB for pinned. */
+ * device's memory, but at most 4 GiB for device memory and 1 GiB for pinned. Until you set it, it
+ * rises when the pool must allocate again what the bound made it release: see docs/memory.md. */
 C_ACC_API c_acc_status c_acc_pool_limit(int device, c_acc_memory_kind kind, uint64_t bytes);
+
+/* Releases all that is cached, which may block. A bound that has risen by itself starts anew. */
+C_ACC_API c_acc_status c_acc_pool_release(int device, c_acc_memory_kind kind);
 
 /* Copies and fills, on memory of the stream's device. A copy whose host side is not
  * C_ACC_MEMORY_PINNED blocks until it is done. The two ranges must not overlap. */
@@ -301,6 +320,32 @@ C_ACC_API c_acc_status c_acc_copy_on_device(void *destination, const void *sourc
                                             c_acc_stream stream);
 C_ACC_API c_acc_status c_acc_fill(void *destination, unsigned char value, size_t bytes,
                                   c_acc_stream stream);
+
+#define C_ACC_MAX_RANK 3
+
+/* Elements with gaps between them, such as a face of a grid. The address that goes with it is that
+ * of the first element, and dimension 0 runs fastest. As in any section of an array, each stride
+ * must step over all elements of the dimensions with smaller strides. */
+typedef struct c_acc_section {
+  size_t size;
+  size_t element_bytes;
+  int rank;                        /* the dimensions in use */
+  size_t counts[C_ACC_MAX_RANK];   /* of elements; with a zero, the section is empty */
+  int64_t strides[C_ACC_MAX_RANK]; /* in bytes, of either sign; 0 leaves no gap */
+} c_acc_section;
+
+/* Like the copies above, for the elements of sections in their order. One of the two may be NULL,
+ * which stands for as many bytes without gaps; else they have one shape. They may interleave, but
+ * share no byte. If the backend fails, a part of the copy may have been enqueued. */
+C_ACC_API c_acc_status c_acc_copy_to_device_strided(void *destination, const c_acc_section *to,
+                                                    const void *source, const c_acc_section *from,
+                                                    c_acc_stream stream);
+C_ACC_API c_acc_status c_acc_copy_to_host_strided(void *destination, const c_acc_section *to,
+                                                  const void *source, const c_acc_section *from,
+                                                  c_acc_stream stream);
+C_ACC_API c_acc_status c_acc_copy_on_device_strided(void *destination, const c_acc_section *to,
+                                                    const void *source, const c_acc_section *from,
+                                                    c_acc_stream stream);
 
 /* Kernels. docs/kernels.md describes their language. */
 
@@ -430,6 +475,12 @@ C_ACC_API c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flag
  * they leave attached pointers as they are. */
 C_ACC_API c_acc_status c_acc_update_device(const void *host, size_t bytes, c_acc_stream stream);
 C_ACC_API c_acc_status c_acc_update_host(void *host, size_t bytes, c_acc_stream stream);
+
+/* The same for a section within one mapping. The gaps stay as they are on both sides. */
+C_ACC_API c_acc_status c_acc_update_device_strided(const void *host, const c_acc_section *section,
+                                                   c_acc_stream stream);
+C_ACC_API c_acc_status c_acc_update_host_strided(void *host, const c_acc_section *section,
+                                                 c_acc_stream stream);
 
 /* Sets *is_mapped to 1 if one mapping holds the whole range, else to 0. Zero bytes ask about the
  * address alone. */

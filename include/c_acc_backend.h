@@ -29,6 +29,18 @@ typedef enum c_acc_direction {
   C_ACC_ON_DEVICE = 2
 } c_acc_direction;
 
+/* The bytes from the start of one row of a box to the next, and from one plane to the next. */
+typedef struct c_acc_pitches {
+  size_t row;   /* at least the bytes of a row, and at most INT32_MAX */
+  size_t plane; /* a multiple of `row`, with room for all rows of a plane */
+} c_acc_pitches;
+
+/* A strided copy in the form that the vendors take: planes of rows of `bytes` each. */
+typedef struct c_acc_box {
+  size_t bytes, rows, planes;
+  c_acc_pitches destination, source;
+} c_acc_box;
+
 /* Streams, events and kernels are the plugin's own objects; the core only passes them back. */
 typedef struct c_acc_backend {
   size_t size;
@@ -118,6 +130,17 @@ typedef struct c_acc_backend {
   void (*graph_destroy)(void *graph);
   /* The core orders the launches of one graph, and makes one at a time. */
   c_acc_status (*graph_launch)(void *graph, void *stream);
+
+  /* Like copy. The two sides may interleave, but share no byte. Without it, the core calls copy for
+   * each row. `box` is only valid during the call. */
+  c_acc_status (*copy_box)(void *stream, c_acc_direction direction, void *destination,
+                           const void *source, const c_acc_box *box);
+
+  /* Makes the client's host memory as good as pinned memory, for all devices: both, or none. The
+   * ranges do not overlap, but may share a page. Without them, copies of such memory block. */
+  c_acc_status (*memory_pin)(int device, void *host, size_t bytes);
+  /* No work uses the memory. */
+  void (*memory_unpin)(int device, void *host);
 } c_acc_backend;
 
 /* Returns the plugin's table, which lives as long as the process. */

@@ -75,6 +75,7 @@ static int local_rank(void) {
 c_acc_status settings_read(void) {
   settings = (struct settings){.device = -1, .local_rank = local_rank()};
   TRY(environment_number("C_ACC_VERBOSE", 2, "0, 1 or 2", &settings.verbosity));
+  TRY(environment_number("C_ACC_CHECK_MEMORY", CHECK_CONTENTS, "0, 1 or 2", &settings.checks));
   TRY(environment_number("C_ACC_DEVICE", INT_MAX, "a device's index, from 0", &settings.device));
   TRY(read_backend());
   TRY(read_plugin_path());

@@ -6,6 +6,9 @@
 
 #include <limits.h>
 
+/* The levels of the checking mode. Each includes the one before it. */
+enum { CHECK_ADDRESSES = 1, CHECK_CONTENTS = 2 };
+
 struct settings {
   char backend[64];           /* "" for auto */
   char plugin_path[PATH_MAX]; /* absolute folders, separated by colons */
@@ -13,6 +16,7 @@ struct settings {
   int device;                 /* -1 to follow the rank */
   int local_rank;
   int verbosity;
+  int checks; /* CHECK_..., or 0 */
 };
 
 extern struct settings settings;

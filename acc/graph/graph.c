@@ -1,6 +1,7 @@
 #include "graph.h"
 
 #include "acc/base/handle.h"
+#include "acc/memory/memory.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
@@ -137,6 +138,19 @@ c_acc_status c_acc_stream_is_recording(c_acc_stream stream, int *is_recording) {
   TRY(stream_get(stream, &found));
   *is_recording = found->recording != NULL;
   return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_scratch_allocate(size_t bytes, c_acc_stream stream, void **pointer) {
+  ENTER();
+  REQUIRE_POINTER(pointer);
+  TRY(memory_check_size(bytes));
+  struct stream *found = NULL;
+  TRY(stream_get(stream, &found));
+  struct recording *recording = bytes ? recording_of(stream_lock_recording(found)) : NULL;
+  if (!recording) return memory_allocate(C_ACC_MEMORY_DEVICE, bytes, stream, pointer);
+  const c_acc_status status = recording_allocate_scratch(recording, found->device, bytes, pointer);
+  stream_unlock_recording(found);
+  return status;
 }
 
 static c_acc_status run_segments(const struct graph *graph, void *stream) {

@@ -63,7 +63,7 @@ void command_discard(struct command *command) {
 
 int command_pointers(const struct command *command, const void *pointers[C_ACC_MAX_ARGUMENTS]) {
   int count = 0;
-  if (command->kind == COMMAND_COPY) {
+  if (command->kind == COMMAND_COPY || command->kind == COMMAND_COPY_BOX) {
     pointers[count++] = command->copy.destination;
     pointers[count++] = command->copy.source;
   } else if (command->kind == COMMAND_FILL) {

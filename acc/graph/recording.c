@@ -2,6 +2,8 @@
 
 #include "acc/base/error.h"
 #include "acc/memory/memory.h"
+#include "acc/memory/pool.h"
+#include "common/arithmetic.h"
 #include "kept_command.h"
 
 #include <stdlib.h>
@@ -11,6 +13,8 @@ struct use {
   uint64_t epoch;
   struct block *kept; /* if the client has freed it into the recording */
   size_t kept_bytes;
+  bool is_scratch;
+  struct use *next_spare;
 };
 
 static void forget_use(struct recording *recording, struct use *use) {
@@ -86,6 +90,43 @@ static c_acc_status keep_memory(struct recorder *recorder, void *pointer) {
   use->kept = block;
   use->kept_bytes = bytes;
   recording->kept_bytes += bytes;
+  if (use->is_scratch) {
+    use->next_spare = recording->spare_scratch;
+    recording->spare_scratch = use;
+  }
+  return C_ACC_SUCCESS;
+}
+
+static void *reuse_scratch(struct recording *recording, struct use **spare) {
+  struct use *use = *spare;
+  struct block *block = use->kept;
+  *spare = use->next_spare;
+  recording->kept_bytes -= use->kept_bytes;
+  block_make_live(block, use->kept_bytes);
+  use->epoch = block->epoch;
+  use->kept = NULL;
+  return block_base(block);
+}
+
+c_acc_status recording_allocate_scratch(struct recording *recording, struct device *device,
+                                        size_t bytes, void **pointer) {
+  size_t largest = 0;
+  for (struct use **spare = &recording->spare_scratch; *spare; spare = &(*spare)->next_spare) {
+    largest = MAX(largest, (*spare)->kept_bytes);
+    if (largest < bytes) continue;
+    *pointer = reuse_scratch(recording, spare);
+    return C_ACC_SUCCESS;
+  }
+  /* Doubling bounds the sum of the scratch that is outgrown, which the graph must keep too. */
+  void *scratch = NULL;
+  TRY(pool_allocate(device, C_ACC_MEMORY_DEVICE, MAX(bytes, 2 * largest), NULL, &scratch));
+  const c_acc_status status = note_use(recording, scratch);
+  if (status != C_ACC_SUCCESS) {
+    memory_free(scratch, NULL);
+    return status;
+  }
+  find_use(recording, scratch)->is_scratch = true;
+  *pointer = scratch;
   return C_ACC_SUCCESS;
 }
 

@@ -13,8 +13,9 @@ struct recording {
   size_t count, capacity;
   struct range_set uses;
   size_t kept_bytes;
-  const void *freed;      /* an allocation that is known to have ended after its use */
-  uint64_t checked_epoch; /* the block epoch at which all uses were last found live */
+  struct use *spare_scratch; /* a list of the scratch memory that was freed into it */
+  const void *freed;         /* an allocation that is known to have ended after its use */
+  uint64_t checked_epoch;    /* the block epoch at which all uses were last found live */
 };
 
 static inline struct recording *recording_of(struct recorder *recorder) {
@@ -22,6 +23,10 @@ static inline struct recording *recording_of(struct recorder *recorder) {
 }
 
 c_acc_status recording_new(struct recording **recording);
+
+/* As c_acc_scratch_allocate. `bytes` is not zero. */
+c_acc_status recording_allocate_scratch(struct recording *recording, struct device *device,
+                                        size_t bytes, void **pointer);
 
 /* Its launches must be done. */
 void recording_delete(struct recording *recording);

@@ -1,8 +1,9 @@
 /* Pointers within mapped data, whose copies point to the copies of their targets. */
+#include "acc/memory/block.h"
 #include "acc/memory/copy.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
-#include "map.h"
+#include "checks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 static c_acc_status hold_member(const void *member, size_t bytes, const struct stream *stream,
                                 struct mapping **mapping) {
   const struct request request = {member, bytes, NULL};
-  TRY(map_check_range(request));
+  TRY(request_check(request));
   return table_hold(table_of(stream->device), request, HOLD_ALONE, mapping);
 }
 
@@ -34,20 +35,29 @@ static size_t bytes_of(const struct attachment *attachment) {
 
 /* Copies the member to the device, with `value` as its pointer. That comes behind the mapping's
  * first copy, which would otherwise bring the host's value over it. */
-static c_acc_status store(const struct mapping *mapping, const void *member, size_t bytes,
-                          void *value, struct stream *stream) {
+static c_acc_status store(struct mapping *mapping, const void *member, size_t bytes, void *value,
+                          struct stream *stream) {
   char copy[C_ACC_MAX_DESCRIPTOR_BYTES];
   memcpy(copy, member, bytes);
   memcpy(copy, &value, sizeof value);
   TRY(fence_await(&mapping->filled));
-  return copy_submit(C_ACC_TO_DEVICE, mapping_address(mapping, member), copy, bytes, stream);
+  TRY(copy_submit(C_ACC_TO_DEVICE, mapping_address(mapping, member), copy, bytes, stream));
+  return checks_note_copy(mapping, member, bytes, stream);
+}
+
+static void note_target(struct attachment *attachment, void *target) {
+  const struct span span = block_find(target);
+  attachment->target = target;
+  attachment->has_target = span.bytes && span.kind == C_ACC_MEMORY_DEVICE;
+  attachment->target_epoch = span.epoch;
 }
 
 static c_acc_status add_attachment(struct mapping *mapping, const void *member, size_t bytes,
                                    void *target, struct stream *stream) {
   struct attachment *attachment = malloc(sizeof *attachment);
   if (!attachment) return FAIL_NO_HOST_MEMORY();
-  *attachment = (struct attachment){range_of(member, bytes), target, 1};
+  *attachment = (struct attachment){range_of(member, bytes), .count = 1};
+  note_target(attachment, target);
   c_acc_status status = range_insert(&mapping->attachments, &attachment->member);
   if (status != C_ACC_SUCCESS) {
     free(attachment);
@@ -69,10 +79,8 @@ static c_acc_status attach(struct mapping *mapping, const void *member, size_t b
   const bool is_descriptor = bytes > sizeof target; /* its bounds may have changed */
   if (attachment->target != target || is_descriptor)
     TRY(store(mapping, member, bytes, target, stream));
-  if (attachment->target != target) {
-    attachment->target = target;
-    attachment->count = 0;
-  }
+  if (attachment->target != target) attachment->count = 0;
+  note_target(attachment, target);
   ++attachment->count;
   return C_ACC_SUCCESS;
 }
@@ -86,7 +94,7 @@ static c_acc_status refuse_member(const void *member, const struct device *devic
 static c_acc_status find_target(struct device *device, const void *member, unsigned flags,
                                 void **target) {
   const struct request request = {member, sizeof(void *), NULL};
-  TRY(map_check_range(request));
+  TRY(request_check(request));
   if (!table_device_address(table_of(device), request)) return refuse_member(member, device);
   char *value = value_of(member);
   *target = flags & C_ACC_ATTACH_EMPTY

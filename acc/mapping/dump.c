@@ -59,10 +59,10 @@ static void dump_pool(struct pool *pool, c_acc_memory_kind kind, struct output o
   const c_acc_pool_info usage = pool_usage(pool);
   say(output,
       "  %s pool: %" PRIu64 " bytes in %" PRIu64 " live allocation(s), %" PRIu64
-      " bytes cached of at most %" PRIu64,
+      " bytes cached of at most %" PRIu64 ", %" PRIu64 " bytes held",
       memory_kind_name(kind), usage.live_bytes, usage.live_count, usage.cached_bytes,
-      usage.limit_bytes);
-  for (int i = 0; i < POOL_BINS; ++i) {
+      usage.limit_bytes, usage.held_bytes);
+  for (int i = 0; i < BIN_COUNT; ++i) {
     const struct bin_usage bin = pool_bin_usage(pool, i);
     if (bin.count)
       say(output, "    cached: %zu bytes in %zu block(s) of up to %zu", bin.bytes, bin.count,

@@ -1,48 +1,16 @@
 #include "map.h"
 
-#include "acc/memory/copy.h"
 #include "acc/memory/memory.h"
 #include "acc/memory/pool.h"
 #include "acc/runtime/lifecycle.h"
+#include "checks.h"
 #include "common/input_struct.h"
 #include "dump.h"
-
-c_acc_status map_check_range(struct request request) {
-  if (request.bytes <= PTRDIFF_MAX && (uintptr_t)request.host < UINTPTR_MAX - request.bytes)
-    return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%zu bytes at %p: the size is negative or has overflowed",
-              request.bytes, (const void *)request.host);
-}
-
-static c_acc_status refuse_absent(const struct device *device, struct request request) {
-  return FAIL(C_ACC_ERROR_NOT_MAPPED, "the range [%p, %p) of %zu bytes is not mapped on device %d",
-              (const void *)request.host, (void *)((uintptr_t)request.host + request.bytes),
-              request.bytes, device->index);
-}
+#include "update.h"
 
 /* Zero bytes stand for the address alone. */
 static void *look_up(struct device *device, const void *host, size_t bytes) {
   return table_device_address(table_of(device), (struct request){host, bytes ? bytes : 1, NULL});
-}
-
-static c_acc_status copy_piece(const struct mapping *mapping, c_acc_direction direction,
-                               uintptr_t start, uintptr_t end, struct stream *stream) {
-  if (start >= end) return C_ACC_SUCCESS;
-  char *host = (char *)start, *address = mapping_address(mapping, host);
-  return direction == C_ACC_TO_DEVICE ? copy_submit(direction, address, host, end - start, stream)
-                                      : copy_submit(direction, host, address, end - start, stream);
-}
-
-/* Copies around the attached pointers, which differ between the two sides on purpose. */
-static c_acc_status transfer(const struct mapping *mapping, c_acc_direction direction,
-                             struct request request, struct stream *stream) {
-  const uintptr_t end = (uintptr_t)request.host + request.bytes;
-  for (uintptr_t at = (uintptr_t)request.host; at < end;) {
-    const struct range *pointer = range_find(&mapping->attachments, (struct range){at, end});
-    TRY(copy_piece(mapping, direction, at, pointer ? pointer->start : end, stream));
-    at = pointer ? pointer->end : end;
-  }
-  return stream->is_default && !stream_is_idle(stream) ? stream_synchronize(stream) : C_ACC_SUCCESS;
 }
 
 /* The references may have come from any stream, so the memory is freed behind all. */
@@ -61,12 +29,13 @@ static c_acc_status end_mapping(struct device *device, struct mapping *mapping) 
 static c_acc_status create_copy(struct mapping *mapping, struct request request, unsigned flags,
                                 struct stream *stream) {
   void *address = NULL;
+  TRY(checks_begin(mapping));
   TRY(pool_allocate(stream->device, C_ACC_MEMORY_DEVICE, request.bytes, NULL, &address));
   block_set_mapped(address, true);
   const c_acc_status status = table_place(table_of(stream->device), mapping, address);
   if (status != C_ACC_SUCCESS) free_copy(address);
   if (status != C_ACC_SUCCESS || !(flags & C_ACC_MAP_IN)) return status;
-  TRY(transfer(mapping, C_ACC_TO_DEVICE, request, stream));
+  TRY(mapping_transfer(mapping, C_ACC_TO_DEVICE, request, stream));
   if (block_find(request.host).base) fence_place(&mapping->filled, stream); /* else it is done */
   return C_ACC_SUCCESS;
 }
@@ -77,6 +46,13 @@ static c_acc_status await_copy(struct mapping *mapping, const struct stream *str
   return fence_await(&mapping->filled);
 }
 
+static c_acc_status share_copy(struct mapping *mapping, struct request request, unsigned flags,
+                               const struct stream *stream) {
+  TRY(check_host_is_live(mapping));
+  if (flags & C_ACC_MAP_IN) TRY(check_nothing_to_copy(stream->device, mapping, request));
+  return await_copy(mapping, stream);
+}
+
 static c_acc_status add_reference(struct request request, enum reference reference, unsigned flags,
                                   struct stream *stream, void **address) {
   struct device *device = stream->device;
@@ -85,8 +61,8 @@ static c_acc_status add_reference(struct request request, enum reference referen
   TRY(memory_check_host("host", request.host, request.bytes, &is_pinned));
   TRY(table_hold(table_of(device), request, HOLD_OR_ADD, &mapping));
   const bool is_new = !mapping->on_device.start;
-  const c_acc_status status =
-      is_new ? create_copy(mapping, request, flags, stream) : await_copy(mapping, stream);
+  const c_acc_status status = is_new ? create_copy(mapping, request, flags, stream)
+                                     : share_copy(mapping, request, flags, stream);
   if (status == C_ACC_SUCCESS) {
     ++*(reference == REFERENCE_DYNAMIC ? &mapping->dynamic_references
                                        : &mapping->structured_references);
@@ -103,7 +79,7 @@ c_acc_status map_enter(struct request request, enum reference reference, unsigne
                        c_acc_stream stream, void **address, struct device **device) {
   struct stream *on = NULL;
   void *copy = NULL;
-  TRY(map_check_range(request));
+  TRY(request_check(request));
   TRY(stream_get_running(stream, &on));
   /* A scope copies back on the default stream. Creating it only then could fail, and lose data. */
   if (reference == REFERENCE_STRUCTURED)
@@ -138,7 +114,7 @@ static c_acc_status drop_dynamic(struct mapping *mapping, struct request request
   } else {
     if (flags & C_ACC_MAP_OUT) status = await_copy(mapping, stream);
     if (flags & C_ACC_MAP_OUT && status == C_ACC_SUCCESS)
-      status = transfer(mapping, C_ACC_TO_HOST, request, stream);
+      status = mapping_transfer(mapping, C_ACC_TO_HOST, request, stream);
     *outcome = C_ACC_UNMAP_RELEASED;
     if (status == C_ACC_SUCCESS) return end_mapping(stream->device, mapping);
   }
@@ -154,7 +130,7 @@ c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flags, c_acc_s
   struct stream *on = NULL;
   struct mapping *mapping = NULL;
   c_acc_unmap_outcome result = C_ACC_UNMAP_ABSENT;
-  TRY(map_check_range(request));
+  TRY(request_check(request));
   TRY(stream_get_running(stream, &on));
   if (bytes) TRY(table_hold(table_of(on->device), request, HOLD_ALONE, &mapping));
   if (mapping)
@@ -165,11 +141,11 @@ c_acc_status c_acc_unmap(const void *host, size_t bytes, unsigned flags, c_acc_s
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status copy_back(struct device *device, const struct mapping *mapping,
+static c_acc_status copy_back(struct device *device, struct mapping *mapping,
                               struct request request) {
   struct stream *stream = NULL;
   TRY(stream_get_default(device, &stream));
-  return transfer(mapping, C_ACC_TO_HOST, request, stream);
+  return mapping_transfer(mapping, C_ACC_TO_HOST, request, stream);
 }
 
 c_acc_status map_leave_structured(struct device *device, struct request request, unsigned flags) {
@@ -199,34 +175,11 @@ void map_abandon_all(void) {
   for (int i = 0; i < devices_count(); ++i) abandon_mappings(device_at(i));
 }
 
-static c_acc_status update(c_acc_direction direction, struct request request, c_acc_stream stream) {
-  struct stream *on = NULL;
-  struct mapping *mapping = NULL;
-  TRY(map_check_range(request));
-  TRY(stream_get(stream, &on));
-  if (!request.bytes) return C_ACC_SUCCESS;
-  TRY(table_hold(table_of(on->device), request, HOLD_SHARED, &mapping));
-  if (!mapping) return refuse_absent(on->device, request);
-  const c_acc_status status = transfer(mapping, direction, request, on);
-  table_let_go(table_of(on->device), mapping);
-  return status;
-}
-
-c_acc_status c_acc_update_device(const void *host, size_t bytes, c_acc_stream stream) {
-  ENTER();
-  return update(C_ACC_TO_DEVICE, (struct request){host, bytes, NULL}, stream);
-}
-
-c_acc_status c_acc_update_host(void *host, size_t bytes, c_acc_stream stream) {
-  ENTER();
-  return update(C_ACC_TO_HOST, (struct request){host, bytes, NULL}, stream);
-}
-
 c_acc_status c_acc_mapped(int device, const void *host, size_t bytes, int *is_mapped) {
   ENTER();
   REQUIRE_POINTER(is_mapped);
   struct device *found = NULL;
-  TRY(map_check_range((struct request){host, bytes, NULL}));
+  TRY(request_check((struct request){host, bytes, NULL}));
   TRY(device_find(device, &found));
   *is_mapped = look_up(found, host, bytes) != NULL;
   return C_ACC_SUCCESS;
@@ -237,7 +190,7 @@ c_acc_status c_acc_device_address(int device, const void *host, size_t bytes, vo
   REQUIRE_POINTER(address);
   const struct request request = {host, bytes, NULL};
   struct device *found = NULL;
-  TRY(map_check_range(request));
+  TRY(request_check(request));
   TRY(device_find(device, &found));
   void *copy = look_up(found, host, bytes);
   if (!copy && bytes) {

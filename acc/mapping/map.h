@@ -7,9 +7,6 @@
 
 enum reference { REFERENCE_DYNAMIC, REFERENCE_STRUCTURED };
 
-/* Refuses a range that wraps around. */
-c_acc_status map_check_range(struct request request);
-
 /* c_acc_map, for either kind of reference. Sets *device to that of the table. */
 c_acc_status map_enter(struct request request, enum reference reference, unsigned flags,
                        c_acc_stream stream, void **address, struct device **device);

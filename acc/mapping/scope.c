@@ -203,7 +203,8 @@ c_acc_status c_acc_scope_own_memory(c_acc_scope scope, void *pointer) {
   TRY(scope_get(scope, &found));
   if (!pointer) return C_ACC_SUCCESS;
   const struct span span = block_find(pointer);
-  if (span.base != pointer || !span.bytes || table_host_address(table_of(span.device), pointer))
+  if (span.base != pointer || !span.bytes || span.origin == ORIGIN_PIN ||
+      table_host_address(table_of(span.device), pointer))
     return FAIL(C_ACC_ERROR_ARGUMENT,
                 "%p is not the start of a live allocation of c_acc_memory_allocate", pointer);
   return push_copy(found, (struct item){ITEM_MEMORY, .memory = {pointer, span.epoch}});

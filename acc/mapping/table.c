@@ -30,6 +30,13 @@ struct table *table_of(const struct device *device) {
   return &tables[device->index];
 }
 
+c_acc_status request_check(struct request request) {
+  if (request.bytes <= PTRDIFF_MAX && (uintptr_t)request.host < UINTPTR_MAX - request.bytes)
+    return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%zu bytes at %p: the size is negative or has overflowed",
+              request.bytes, (const void *)request.host);
+}
+
 /* Needs the lock. The lowest mapping that overlaps the range, once it can be held that way. */
 static struct mapping *await_mapping(struct table *table, struct range range, enum hold hold) {
   for (;;) {
@@ -51,13 +58,14 @@ static bool covers(const struct mapping *mapping, const struct range *range) {
 
 static c_acc_status refuse_overlap(struct request request, const struct mapping *mapping) {
   const bool has_label = request.label && *request.label;
-  return FAIL(C_ACC_ERROR_PARTLY_MAPPED,
-              "the range %s%s%s[%p, %p) of %zu bytes is only partly within the mapping \"%s\" "
-              "[%p, %p) of %zu bytes",
-              has_label ? "\"" : "", has_label ? request.label : "", has_label ? "\" " : "",
-              (const void *)request.host, (const void *)(request.host + request.bytes),
-              request.bytes, mapping->label, (void *)mapping->on_host.start,
-              (void *)mapping->on_host.end, bytes_of(mapping));
+  return FAIL(
+      C_ACC_ERROR_PARTLY_MAPPED,
+      "the range %s%s%s[%p, %p) of %zu bytes is only partly within the mapping \"%s\" "
+      "[%p, %p) of %zu bytes; if that array was freed, its mapping is stale and needs an unmap",
+      has_label ? "\"" : "", has_label ? request.label : "", has_label ? "\" " : "",
+      (const void *)request.host, (const void *)(request.host + request.bytes), request.bytes,
+      mapping->label, (void *)mapping->on_host.start, (void *)mapping->on_host.end,
+      bytes_of(mapping));
 }
 
 /* Needs the lock. */
@@ -125,6 +133,7 @@ void table_remove(struct table *table, struct mapping *mapping) {
   for (struct range *first; (first = range_next(&mapping->attachments, 0));)
     mapping_remove_attachment(mapping, RANGE_ITEM(first, struct attachment, member));
   fence_clear(&mapping->filled);
+  free(mapping->snapshot);
   free(mapping);
 }
 

@@ -8,12 +8,15 @@
 #include "acc/runtime/fence.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 /* A pointer within a mapping, whose copy points to device memory. */
 struct attachment {
   struct range member;
   void *target;
   uint64_t count;
+  bool has_target; /* that is mapped, and not NULL or empty */
+  uint64_t target_epoch;
 };
 
 struct mapping {
@@ -25,6 +28,12 @@ struct mapping {
   uint64_t attached_pointers;
   struct fence filled; /* behind the first copy to the device */
   char label[C_ACC_MAX_LABEL_BYTES];
+
+  /* For the checking mode: */
+  bool is_of_allocation; /* the host array is pinned memory from the pool, of `host_epoch` */
+  uint64_t host_epoch;
+  char *snapshot;          /* each host byte as it was at its last copy; may be NULL */
+  atomic_bool is_in_graph; /* a graph copies it, at times that the snapshot cannot follow */
 };
 
 struct table {
@@ -40,6 +49,9 @@ struct request {
   size_t bytes;
   const char *label; /* may be NULL */
 };
+
+/* Refuses a range that wraps around. */
+c_acc_status request_check(struct request request);
 
 enum hold {
   HOLD_SHARED, /* to read the mapping, and copy its data */

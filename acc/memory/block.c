@@ -1,10 +1,8 @@
 #include "block.h"
 
 #include "acc/base/error.h"
-#include "acc/runtime/device.h"
-#include "acc/runtime/plugin.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 
 enum { RECENT_SPANS = 8 };
 
@@ -21,65 +19,61 @@ static _Thread_local struct {
 
 /* Needs the lock. */
 static struct block *search(const void *pointer) {
-  return RANGE_ITEM(range_find(&all, range_of(pointer, 1)), struct block, in_index);
+  return RANGE_ITEM(range_find(&all, range_of(pointer, 1)), struct block, range);
 }
 
-static void release(struct block *block) {
-  fence_clear(&block->fence);
-  backend.memory_free(block->device->index, block->kind, block->base);
-  free(block);
+static c_acc_status refuse_overlap(const struct block *added, const struct block *found) {
+  const void *start = block_base(found), *end = (const void *)found->range.end;
+  if (added->origin != ORIGIN_PIN)
+    return FAIL(C_ACC_ERROR_STALE,
+                "new memory lies in the pinned array [%p, %p), so that was freed without "
+                "c_acc_memory_unpin",
+                start, end);
+  return FAIL(C_ACC_ERROR_ARGUMENT, "the range [%p, %p) overlaps [%p, %p), which is %s memory",
+              (void *)added->range.start, (void *)added->range.end, start, end,
+              memory_kind_name(found->kind));
 }
 
-/* Takes over the memory, also when it fails. */
-static c_acc_status add_to_index(const struct block *value, struct block **result) {
-  struct block *block = malloc(sizeof *block);
-  bool is_indexed = false;
-  if (block) {
-    *block = *value;
-    block->epoch = frees;
-    block->in_index = range_of(block->base, block->capacity);
-    pthread_rwlock_wrlock(&lock);
-    is_indexed = range_insert(&all, &block->in_index) == C_ACC_SUCCESS;
-    pthread_rwlock_unlock(&lock);
-  }
-  if (is_indexed) {
-    *result = block;
-    return C_ACC_SUCCESS;
-  }
-  backend.memory_free(value->device->index, value->kind, value->base);
-  free(block);
-  return FAIL_NO_HOST_MEMORY();
-}
-
-c_acc_status block_create(struct device *device, c_acc_memory_kind kind, size_t capacity,
-                          struct block **block) {
-  void *base = NULL;
-  TRY(device_result(device, backend.memory_allocate(device->index, kind, capacity, &base)));
-  return add_to_index(
-      &(struct block){.base = base, .capacity = capacity, .device = device, .kind = kind}, block);
-}
-
-c_acc_status block_adopt(struct device *device, void *native, void **pointer) {
-  void *base = NULL;
-  size_t bytes = 0;
-  struct block *block = NULL;
-  TRY(device_result(device, backend.memory_adopt(device->index, native, &base, &bytes)));
-  TRY(add_to_index(
-      &(struct block){
-          .base = base, .capacity = bytes, .bytes = bytes, .device = device, .is_adopted = true},
-      &block));
-  *pointer = base;
-  return C_ACC_SUCCESS;
-}
-
-c_acc_status block_destroy(struct block *block) {
-  /* If the wait fails, work may still touch the memory: it stays indexed until finalize. */
-  TRY(fence_await(&block->fence));
+c_acc_status block_index(struct block *block) {
   pthread_rwlock_wrlock(&lock);
-  range_remove(&all, &block->in_index);
+  const struct block *found = RANGE_ITEM(range_find(&all, block->range), struct block, range);
+  const c_acc_status status =
+      found ? refuse_overlap(block, found) : range_insert(&all, &block->range);
   pthread_rwlock_unlock(&lock);
-  release(block);
-  return C_ACC_SUCCESS;
+  return status;
+}
+
+void block_unindex(struct block *block) {
+  pthread_rwlock_wrlock(&lock);
+  range_remove(&all, &block->range);
+  pthread_rwlock_unlock(&lock);
+  if (block->bytes) ++frees;
+}
+
+/* A set orders its ranges by their ends, so a start can move in place. */
+c_acc_status block_index_split(struct block *lower, struct block *upper) {
+  pthread_rwlock_wrlock(&lock);
+  const c_acc_status status = range_insert(&all, &lower->range);
+  if (status == C_ACC_SUCCESS) upper->range.start = lower->range.end;
+  pthread_rwlock_unlock(&lock);
+  return status;
+}
+
+void block_index_merge(struct block *lower, struct block *upper) {
+  pthread_rwlock_wrlock(&lock);
+  range_remove(&all, &lower->range);
+  upper->range.start = lower->range.start;
+  pthread_rwlock_unlock(&lock);
+}
+
+struct block *block_lowest(void) {
+  return RANGE_ITEM(range_next(&all, 0), struct block, range);
+}
+
+void block_make_live(struct block *block, size_t bytes) {
+  atomic_store_explicit(&block->was_mapped, false, memory_order_relaxed);
+  block->epoch = frees;
+  block->bytes = bytes;
 }
 
 struct span block_find(const void *pointer) {
@@ -96,8 +90,8 @@ struct span block_find(const void *pointer) {
   pthread_rwlock_rdlock(&lock);
   const struct block *block = search(pointer);
   if (block)
-    span = (struct span){block->base,   block->capacity, block->bytes,
-                         block->device, block->kind,     block->epoch};
+    span = (struct span){block_base(block), block_capacity(block), block->bytes,      block->device,
+                         block->kind,       block->origin,         block->was_mapped, block->epoch};
   pthread_rwlock_unlock(&lock);
   if (span.bytes) recent.spans[recent.count++ % RECENT_SPANS] = span;
   return span;
@@ -105,49 +99,57 @@ struct span block_find(const void *pointer) {
 
 uint64_t block_epoch(void) { return frees; }
 
-bool block_is_live(const void *base, uint64_t epoch) {
-  const struct span span = block_find(base);
+bool block_is_live(const void *pointer, uint64_t epoch) {
+  const struct span span = block_find(pointer);
   return span.bytes && span.epoch == epoch;
 }
 
 void block_set_mapped(const void *pointer, bool is_mapped) {
   pthread_rwlock_rdlock(&lock);
   struct block *block = search(pointer);
-  if (block) block->is_mapped = is_mapped;
+  if (block) {
+    block->is_mapped = is_mapped;
+    block->was_mapped = true;
+  }
   pthread_rwlock_unlock(&lock);
 }
 
-c_acc_status block_retire(void *pointer, struct block **result, size_t *bytes) {
-  pthread_rwlock_rdlock(&lock);
-  struct block *block = search(pointer);
-  const char *base = block ? block->base : NULL;
-  const bool is_mapped = block && block->is_mapped;
-  /* By exchange, so that of two threads that free one pointer, one gets the error. */
-  *bytes = base == pointer && !is_mapped ? atomic_exchange(&block->bytes, 0) : 0;
-  pthread_rwlock_unlock(&lock);
-
-  if (!base)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%p is not a live allocation of c_acc_memory_allocate",
-                pointer);
-  if (is_mapped)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%p is the copy of mapped data; unmap that instead", pointer);
-  if (base != pointer)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%p is %td bytes into an allocation; pass its start", pointer,
-                (char *)pointer - base);
-  if (!*bytes) return FAIL(C_ACC_ERROR_ARGUMENT, "%p was already freed", pointer);
+/* Needs the lock. Of two threads that end one allocation, one gets zero from the exchange. */
+static c_acc_status end_life(struct block *block, const char *pointer, size_t *bytes) {
+  if (block->bytes && pointer != block_base(block))
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%p is %td bytes into %s; pass its start",
+                (const void *)pointer, pointer - block_base(block),
+                block->origin == ORIGIN_PIN ? "a pinned array" : "an allocation");
+  *bytes = pointer == block_base(block) ? atomic_exchange(&block->bytes, 0) : 0;
+  if (!*bytes) return FAIL(C_ACC_ERROR_ARGUMENT, "%p was already freed", (const void *)pointer);
   ++frees;
-  *result = block;
   return C_ACC_SUCCESS;
 }
 
-void blocks_destroy_all(void) {
-  for (struct range *first; (first = range_next(&all, 0));) {
-    struct block *block = RANGE_ITEM(first, struct block, in_index);
-    if (block->bytes)
-      c_acc_log(1, "leaked: %zu bytes of %s memory at %p, device %d", block->bytes,
-                memory_kind_name(block->kind), (void *)block->base, block->device->index);
-    range_remove(&all, first);
-    release(block);
-  }
-  ++frees;
+static c_acc_status check_freeable(const struct block *block, const void *pointer) {
+  if (!block || block->origin == ORIGIN_PIN)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "%p is not a live allocation of c_acc_memory_allocate%s",
+                pointer, block ? "; c_acc_memory_unpin ends its pinning" : "");
+  if (!block->is_mapped) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_ARGUMENT, "%p is the copy of mapped data; unmap that instead", pointer);
+}
+
+c_acc_status block_retire(void *pointer, struct block **block, size_t *bytes) {
+  pthread_rwlock_rdlock(&lock);
+  *block = search(pointer);
+  c_acc_status status = check_freeable(*block, pointer);
+  if (status == C_ACC_SUCCESS) status = end_life(*block, pointer, bytes);
+  pthread_rwlock_unlock(&lock);
+  return status;
+}
+
+c_acc_status block_retire_pinned(void *pointer, struct block **block) {
+  pthread_rwlock_rdlock(&lock);
+  *block = search(pointer);
+  const c_acc_status status =
+      *block && (*block)->origin == ORIGIN_PIN
+          ? end_life(*block, pointer, &(size_t){0})
+          : FAIL(C_ACC_ERROR_ARGUMENT, "%p was not pinned by c_acc_memory_pin", pointer);
+  pthread_rwlock_unlock(&lock);
+  return status;
 }

@@ -6,73 +6,17 @@
 #include "common/input_struct.h"
 #include "pool.h"
 
-static c_acc_status span_extent(const struct span *span, const char *name, const void *pointer,
-                                size_t *extent) {
-  const size_t offset = (size_t)((const char *)pointer - span->base);
-  if (!span->bytes) return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) was already freed", name, pointer);
-  *extent = offset < span->bytes ? span->bytes - offset : 0;
-  return C_ACC_SUCCESS;
-}
-
-static c_acc_status device_extent(struct device *device, const char *name, const void *pointer,
-                                  size_t *extent) {
-  if (!pointer) return FAIL(C_ACC_ERROR_ARGUMENT, "%s is NULL", name);
-  const struct span span = block_find(pointer);
-  if (!span.base) {
-    const c_acc_status status = backend.memory_extent
-                                    ? backend.memory_extent(device->index, pointer, extent)
-                                    : FAIL(C_ACC_ERROR_ARGUMENT, "c_acc did not allocate it");
-    if (status != C_ACC_ERROR_ARGUMENT) return device_result(device, status);
-    return FAIL(status, "%s (%p) is not memory of device %d: %s", name, pointer, device->index,
-                error_cause());
-  }
-  if (span.kind != C_ACC_MEMORY_DEVICE)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is pinned memory, not device memory", name, pointer);
-  if (span.device != device)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is memory of device %d, not of device %d", name,
-                pointer, span.device->index, device->index);
-  return span_extent(&span, name, pointer, extent);
-}
-
-static c_acc_status check_room(const char *name, const void *pointer, size_t bytes, size_t extent) {
-  if (bytes > PTRDIFF_MAX)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "bytes is %zu, which is negative or has overflowed", bytes);
-  if (bytes <= extent) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) has %zu bytes left in its allocation, not %zu", name,
-              pointer, extent, bytes);
-}
-
-c_acc_status memory_check_device(struct device *device, const char *name, const void *pointer,
-                                 size_t bytes) {
-  size_t extent = 0;
-  TRY(device_extent(device, name, pointer, &extent));
-  return check_room(name, pointer, bytes, extent);
-}
-
-c_acc_status memory_check_host(const char *name, const void *pointer, size_t bytes,
-                               bool *is_pinned) {
-  if (!pointer) return FAIL(C_ACC_ERROR_ARGUMENT, "%s is NULL", name);
-  const struct span span = block_find(pointer);
-  size_t extent = SIZE_MAX;
-  *is_pinned = span.base;
-  if (span.base && span.kind == C_ACC_MEMORY_DEVICE)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "%s (%p) is device memory, not host memory", name, pointer);
-  if (span.base) TRY(span_extent(&span, name, pointer, &extent));
-  return check_room(name, pointer, bytes, extent);
-}
-
 static c_acc_status check_kind(c_acc_memory_kind kind) {
   if ((unsigned)kind < MEMORY_KINDS) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_ARGUMENT, "kind is %d; use C_ACC_MEMORY_DEVICE or C_ACC_MEMORY_PINNED",
               (int)kind);
 }
 
-c_acc_status c_acc_memory_allocate(c_acc_memory_kind kind, size_t bytes, c_acc_stream stream,
-                                   void **pointer) {
-  ENTER();
+c_acc_status memory_allocate(c_acc_memory_kind kind, size_t bytes, c_acc_stream stream,
+                             void **pointer) {
   REQUIRE_POINTER(pointer);
   TRY(check_kind(kind));
-  TRY(check_room("pointer", NULL, bytes, SIZE_MAX));
+  TRY(memory_check_size(bytes));
   struct stream *found = NULL;
   TRY(stream_get(stream, &found));
   /* The host writes pinned memory at once, so a stream's order does not protect it. Nor does it
@@ -83,8 +27,15 @@ c_acc_status c_acc_memory_allocate(c_acc_memory_kind kind, size_t bytes, c_acc_s
   return C_ACC_SUCCESS;
 }
 
+c_acc_status c_acc_memory_allocate(c_acc_memory_kind kind, size_t bytes, c_acc_stream stream,
+                                   void **pointer) {
+  ENTER();
+  return memory_allocate(kind, bytes, stream, pointer);
+}
+
 c_acc_status memory_return(struct block *block, size_t bytes) {
-  return block->is_adopted ? block_destroy(block) : pool_return(block, bytes);
+  return block->origin == ORIGIN_ALLOCATE ? pool_return(block, bytes)
+                                          : segment_destroy(block->segment);
 }
 
 c_acc_status memory_free(void *pointer, struct stream *stream) {
@@ -122,7 +73,7 @@ c_acc_status c_acc_memory_extent(int device, const void *pointer, size_t *bytes)
   REQUIRE_POINTER(bytes);
   struct device *found = NULL;
   TRY(device_get(device, &found));
-  return device_extent(found, "the pointer", pointer, bytes);
+  return memory_extent(found, "the pointer", pointer, bytes);
 }
 
 c_acc_status c_acc_memory_native(int device, const void *pointer, void **native, size_t *offset) {
@@ -143,8 +94,30 @@ c_acc_status c_acc_memory_adopt(int device, void *native, void **pointer) {
   if (!backend.memory_adopt) return plugin_lacks("memory objects; pass the pointer as it is");
   REQUIRE_POINTER(native);
   struct device *found = NULL;
+  struct block *block = NULL;
   TRY(device_get(device, &found));
-  return block_adopt(found, native, pointer);
+  TRY(segment_adopt(found, native, &block));
+  *pointer = block_base(block);
+  return C_ACC_SUCCESS;
+}
+
+c_acc_status c_acc_memory_pin(void *host, size_t bytes) {
+  ENTER();
+  if (!bytes) return C_ACC_SUCCESS;
+  REQUIRE_POINTER(host);
+  TRY(memory_check_size(bytes));
+  struct device *device = NULL;
+  TRY(device_get(C_ACC_SELECTED, &device));
+  return segment_pin(device, host, bytes, &(struct block *){NULL});
+}
+
+c_acc_status c_acc_memory_unpin(void *host) {
+  ENTER();
+  if (!host) return C_ACC_SUCCESS;
+  struct block *block = NULL;
+  TRY(streams_synchronize(NULL));
+  TRY(block_retire_pinned(host, &block));
+  return segment_destroy(block->segment);
 }
 
 c_acc_status c_acc_device_memory(int device, uint64_t *available_bytes) {
@@ -153,7 +126,7 @@ c_acc_status c_acc_device_memory(int device, uint64_t *available_bytes) {
   struct device *found = NULL;
   TRY(device_get(device, &found));
   TRY(device_result(found, backend.device_memory(found->index, available_bytes)));
-  *available_bytes += pool_usage(pool_of(found, C_ACC_MEMORY_DEVICE)).cached_bytes;
+  *available_bytes += pool_free_bytes(pool_of(found, C_ACC_MEMORY_DEVICE));
   return C_ACC_SUCCESS;
 }
 
@@ -178,4 +151,11 @@ c_acc_status c_acc_pool_limit(int device, c_acc_memory_kind kind, uint64_t bytes
   struct pool *pool = NULL;
   TRY(find_pool(device, kind, &pool));
   return pool_set_limit(pool, bytes);
+}
+
+c_acc_status c_acc_pool_release(int device, c_acc_memory_kind kind) {
+  ENTER();
+  struct pool *pool = NULL;
+  TRY(find_pool(device, kind, &pool));
+  return pool_release(pool);
 }

@@ -1,7 +1,9 @@
 #include "pool.h"
 
 #include "acc/base/error.h"
+#include "acc/base/settings.h"
 #include "acc/runtime/device.h"
+#include "acc/runtime/plugin.h"
 #include "common/arithmetic.h"
 
 #include <pthread.h>
@@ -10,30 +12,51 @@
 #define GIB ((uint64_t)1 << 30)
 
 enum {
-  SMALLEST_BLOCK = 256,
-  LARGEST_STEP = 2 << 20, /* caps what rounding can waste on a large block */
-  BLOCKS_TRIED = 16       /* caps the search of a bin */
+  /* Below this size, a segment is not worth a call to the plugin that tidiness alone asks for. */
+  LARGE_BYTES = 1 << 20,
+  /* A segment may be so many times as large as an allocation that gets a part of it, or all. */
+  SPLIT_RATIO = 16,
+  WHOLE_RATIO = 4,
+  SPARE_SHARE = 16,   /* of the unused memory, which one allocation may hold beyond its needs */
+  HEADROOM_SHARE = 4, /* of its size, which an array that grows gets on top */
+  OUTGROWN_RATIO = 2  /* an array may have outgrown a segment that is up to so many times smaller */
 };
 
 struct pool {
   pthread_mutex_t lock;
+  struct device *device;
+  c_acc_memory_kind kind;
   c_acc_pool_info usage;
-  /* What live blocks have beyond their own size class. It is bounded, since nothing can reclaim it.
-   */
-  uint64_t spare_bytes, most_spare_bytes;
-  struct link by_age;          /* oldest first */
-  struct link bins[POOL_BINS]; /* by capacity; oldest first in each */
+  bool is_limit_set;      /* by the client */
+  uint64_t room_bytes;    /* what the pool holds or could still get, when that was last asked */
+  uint64_t peak_bytes;    /* of the live allocations */
+  uint64_t evicted_bytes; /* given back for the limit's sake, and not asked for again */
+  size_t largest_evicted;
+  struct link idle; /* segments, oldest first */
+  struct free_blocks free;
 };
 
 static struct pool (*pools)[MEMORY_KINDS]; /* by device */
 
-static void pool_init(struct pool *pool, c_acc_memory_kind kind, uint64_t device_bytes) {
-  const uint64_t most = kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB, share = device_bytes / 8;
+static uint64_t first_limit(const struct pool *pool) {
+  const uint64_t most = pool->kind == C_ACC_MEMORY_DEVICE ? 4 * GIB : GIB;
+  return MIN(pool->device->info.memory_bytes / 8, most);
+}
+
+static void forget_needs(struct pool *pool) {
+  if (!pool->is_limit_set) pool->usage.limit_bytes = first_limit(pool);
+  pool->room_bytes = pool->device->info.memory_bytes;
+  pool->peak_bytes = pool->usage.live_bytes;
+  pool->evicted_bytes = pool->largest_evicted = 0;
+}
+
+static void pool_init(struct pool *pool, struct device *device, c_acc_memory_kind kind) {
   pthread_mutex_init(&pool->lock, NULL);
-  pool->usage = (c_acc_pool_info){.limit_bytes = MIN(share, most)};
-  pool->most_spare_bytes = device_bytes / 16;
-  list_init(&pool->by_age);
-  for (int i = 0; i < POOL_BINS; ++i) list_init(&pool->bins[i]);
+  pool->device = device;
+  pool->kind = kind;
+  forget_needs(pool);
+  list_init(&pool->idle);
+  free_blocks_init(&pool->free);
 }
 
 c_acc_status pools_create(void) {
@@ -41,7 +64,7 @@ c_acc_status pools_create(void) {
   if (!pools) return FAIL_NO_HOST_MEMORY();
   for (int i = 0; i < devices_count(); ++i)
     for (int kind = 0; kind < MEMORY_KINDS; ++kind)
-      pool_init(&pools[i][kind], (c_acc_memory_kind)kind, device_at(i)->info.memory_bytes);
+      pool_init(&pools[i][kind], device_at(i), (c_acc_memory_kind)kind);
   return C_ACC_SUCCESS;
 }
 
@@ -54,143 +77,208 @@ struct pool *pool_of(const struct device *device, c_acc_memory_kind kind) {
   return &pools[device->index][kind];
 }
 
-static int doublings(size_t bytes) { return 63 - __builtin_clzll(bytes); }
+/* Where a segment is a buffer object, allocations cannot share one: OpenCL leaves it undefined what
+ * happens if two queues change a buffer at once. */
+static bool can_split(void) { return !backend.memory_native; }
 
-static size_t bin_width(size_t bytes) {
-  return ((size_t)1 << doublings(bytes)) / POOL_BINS_PER_DOUBLING;
-}
-
-static size_t capacity_for(size_t bytes) {
-  if (bytes <= SMALLEST_BLOCK) return SMALLEST_BLOCK;
-  const size_t step = MIN(bin_width(bytes), LARGEST_STEP);
-  return DIVIDE_UP(bytes, step) * step;
-}
-
-static struct link *bin_of(struct pool *pool, size_t capacity) {
-  const size_t within = capacity / bin_width(capacity) % POOL_BINS_PER_DOUBLING;
-  return &pool->bins[(size_t)doublings(capacity) * POOL_BINS_PER_DOUBLING + within];
-}
-
-static void remove_block(struct pool *pool, struct block *block) {
-  list_remove(&block->in_bin);
-  list_remove(&block->in_age_order);
-  pool->usage.cached_bytes -= block->capacity;
-}
-
-static struct block *find_reusable(struct link *bin, size_t capacity,
-                                   const struct stream *ordered_by) {
-  struct link *at = bin->previous;
-  for (int tried = 0; at != bin && tried < BLOCKS_TRIED; at = at->previous, ++tried) {
-    struct block *block = LIST_ITEM(at, struct block, in_bin);
-    if (block->capacity >= capacity && fence_has_passed(&block->fence, ordered_by)) return block;
-  }
-  /* The counters know of none. Ask the device about the oldest, which is the likeliest. */
-  at = bin->next;
-  for (int tried = 0; at != bin && tried < BLOCKS_TRIED; at = at->next, ++tried) {
-    struct block *block = LIST_ITEM(at, struct block, in_bin);
-    if (block->capacity < capacity) continue;
-    fence_poll(&block->fence);
-    if (fence_has_passed(&block->fence, ordered_by)) return block;
-  }
-  return NULL;
-}
-
-/* Arrays that change size, as those of a sparse matrix do, rarely find a block in their own bin. So
- * they also get one of up to about twice their size. */
-static struct block *find_fitting(struct pool *pool, size_t capacity,
-                                  const struct stream *ordered_by) {
-  const bool can_spare = pool->spare_bytes + capacity <= pool->most_spare_bytes;
-  struct link *bin = bin_of(pool, capacity);
-  const struct link *last =
-      MIN(bin + (can_spare ? POOL_BINS_PER_DOUBLING : 0), &pool->bins[POOL_BINS - 1]);
-  struct block *block = NULL;
-  for (; !block && bin <= last; ++bin) block = find_reusable(bin, capacity, ordered_by);
-  return block;
+/* Needs the lock. An allocation keeps its whole segment from being given back, so the two may
+ * differ only by this much. It tends to zero as the client fills the device. */
+static size_t most_spare(const struct pool *pool, size_t capacity) {
+  const uint64_t peak = MAX(pool->peak_bytes, pool->usage.live_bytes + capacity);
+  const uint64_t unused = pool->room_bytes - MIN(peak, pool->room_bytes);
+  return MIN(pool->usage.limit_bytes, unused / SPARE_SHARE);
 }
 
 /* Needs the lock. */
-static void *hand_out(struct pool *pool, struct block *block, size_t bytes) {
-  ++pool->usage.live_count;
-  pool->usage.live_bytes += bytes;
-  pool->spare_bytes += block->capacity - capacity_for(bytes);
-  block->epoch = block_epoch();
-  block->bytes = bytes;
-  return block->base;
+static size_t largest_segment(const struct pool *pool, size_t capacity) {
+  const size_t spare = most_spare(pool, capacity), ratio = can_split() ? SPLIT_RATIO : WHOLE_RATIO;
+  const size_t wanted = capacity > spare ? spare : capacity * (ratio - 1);
+  return capacity + MIN(spare, can_split() ? MAX(wanted, LARGE_BYTES) : wanted);
 }
 
-/* Releases the oldest blocks, each outside the lock, since that waits for the device. */
-static c_acc_status shrink(struct pool *pool, uint64_t to_bytes) {
+/* Needs the lock. The block is in no list. What it has beyond `capacity` stays free. */
+static void *hand_out(struct pool *pool, struct block *block, size_t capacity, size_t bytes) {
+  struct block *rest = block;
+  /* Without host memory for the split, the allocation gets the whole block. */
+  if (can_split() && block_capacity(block) > capacity &&
+      block_split(rest, capacity, &block) == C_ACC_SUCCESS)
+    free_blocks_add(&pool->free, rest);
+  else
+    fence_clear(&block->fence);
+  ++block->segment->busy_blocks;
+  ++pool->usage.live_count;
+  pool->usage.live_bytes += bytes;
+  pool->peak_bytes = MAX(pool->peak_bytes, pool->usage.live_bytes);
+  block_make_live(block, bytes);
+  return block_base(block);
+}
+
+/* Needs the lock. */
+static void end_idleness(struct pool *pool, struct segment *segment) {
+  list_remove(&segment->in_idle);
+  pool->usage.cached_bytes -= segment->bytes;
+}
+
+/* Needs the lock. Takes an idle segment out of the pool. The caller destroys it outside the lock,
+ * since that waits for the device. */
+static void withdraw(struct pool *pool, struct segment *segment) {
+  end_idleness(pool, segment);
+  pool->usage.held_bytes -= segment->bytes;
+  for (struct link *at = segment->blocks.next; at != &segment->blocks; at = at->next)
+    free_blocks_remove(&pool->free, LIST_ITEM(at, struct block, in_segment));
+}
+
+/* Needs the lock. Notes that the limit costs the pool a segment. */
+static void evict(struct pool *pool, struct segment *segment) {
+  withdraw(pool, segment);
+  pool->evicted_bytes += segment->bytes;
+  pool->largest_evicted = MAX(pool->largest_evicted, segment->bytes);
+}
+
+/* Gives back the oldest idle segments: all, or those above the limit. */
+static c_acc_status shrink(struct pool *pool, bool to_nothing) {
   for (;;) {
-    struct block *oldest = NULL;
+    struct segment *oldest = NULL;
     pthread_mutex_lock(&pool->lock);
-    if (pool->usage.cached_bytes > to_bytes) {
-      oldest = LIST_ITEM(pool->by_age.next, struct block, in_age_order);
-      remove_block(pool, oldest);
+    if (pool->usage.cached_bytes > (to_nothing ? 0 : pool->usage.limit_bytes)) {
+      oldest = LIST_ITEM(pool->idle.next, struct segment, in_idle);
+      (to_nothing ? withdraw : evict)(pool, oldest);
     }
     pthread_mutex_unlock(&pool->lock);
     if (!oldest) return C_ACC_SUCCESS;
-    TRY(block_destroy(oldest));
+    TRY(segment_destroy(oldest));
   }
 }
 
-static c_acc_status create_block(struct device *device, c_acc_memory_kind kind, size_t bytes,
-                                 struct block **block) {
-  c_acc_status status = block_create(device, kind, capacity_for(bytes), block);
+/* Other processes and libraries use the device too. Without an answer, the last one stands. */
+static void measure_room(struct pool *pool) {
+  uint64_t available = 0;
+  if (pool->kind != C_ACC_MEMORY_DEVICE ||
+      device_result(pool->device, backend.device_memory(pool->device->index, &available)))
+    return;
+  pthread_mutex_lock(&pool->lock);
+  pool->room_bytes = MIN(pool->usage.held_bytes + available, pool->device->info.memory_bytes);
+  pthread_mutex_unlock(&pool->lock);
+}
+
+/* Needs the lock. A client that asks again for what the limit has cost is in a loop, and will ask
+ * once more. One that needs much memory only once does not raise the limit. */
+static void adapt_limit(struct pool *pool, size_t segment_bytes) {
+  if (pool->is_limit_set || segment_bytes / 2 > pool->largest_evicted) return;
+  const uint64_t missed = pool->evicted_bytes ? segment_bytes : 0;
+  const uint64_t most =
+      pool->kind == C_ACC_MEMORY_DEVICE ? pool->room_bytes / 3 * 2 : pool->room_bytes / 8;
+  pool->evicted_bytes -= MIN(missed, pool->evicted_bytes);
+  pool->usage.limit_bytes =
+      MAX(pool->usage.limit_bytes, MIN(pool->usage.limit_bytes + missed, most));
+}
+
+/* Returns the size for a new segment. An idle one that is a little too small suggests an array that
+ * grows: the new segment then gets room for more growth, and replaces the old, as *outgrown. */
+static size_t plan_segment(struct pool *pool, size_t capacity, struct segment **outgrown) {
+  const size_t least = capacity / OUTGROWN_RATIO;
+  size_t bytes = capacity;
+  if (capacity >= LARGE_BYTES) measure_room(pool);
+  pthread_mutex_lock(&pool->lock);
+  if (free_blocks_idle_segment(&pool->free, least, capacity, false)) {
+    const size_t roomy = capacity_for(capacity + capacity / HEADROOM_SHARE);
+    if (roomy <= largest_segment(pool, capacity)) bytes = roomy;
+    if (capacity >= LARGE_BYTES)
+      *outgrown = free_blocks_idle_segment(&pool->free, least, capacity, true);
+    if (*outgrown) withdraw(pool, *outgrown);
+  }
+  adapt_limit(pool, bytes);
+  pthread_mutex_unlock(&pool->lock);
+  return bytes;
+}
+
+static c_acc_status add_segment(struct pool *pool, size_t bytes, struct block **block) {
+  const size_t capacity = capacity_for(bytes);
+  struct device *device = pool->device;
+  struct segment *outgrown = NULL;
+  const size_t planned = settings.checks ? capacity : plan_segment(pool, capacity, &outgrown);
+  if (outgrown) TRY(segment_destroy(outgrown));
+  c_acc_status status = segment_allocate(device, pool->kind, planned, block);
+  if (status == C_ACC_ERROR_OUT_OF_MEMORY && planned > capacity)
+    status = segment_allocate(device, pool->kind, capacity, block);
   if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
+
   /* Both pools: on some devices the two kinds come from one memory. */
-  for (int i = 0; i < MEMORY_KINDS; ++i) TRY(shrink(pool_of(device, (c_acc_memory_kind)i), 0));
-  status = block_create(device, kind, capacity_for(bytes), block);
+  for (int i = 0; i < MEMORY_KINDS; ++i) TRY(shrink(pool_of(device, (c_acc_memory_kind)i), true));
+  status = segment_allocate(device, pool->kind, capacity, block);
   if (status != C_ACC_ERROR_OUT_OF_MEMORY) return status;
   return FAIL(status, "out of memory for %zu bytes of %s memory on device %d: %s", bytes,
-              memory_kind_name(kind), device->index, error_cause());
+              memory_kind_name(pool->kind), device->index, error_cause());
+}
+
+/* Returns NULL if no free block serves. */
+static void *reuse(struct pool *pool, size_t bytes, struct stream *ordered_by) {
+  const size_t capacity = capacity_for(bytes);
+  void *pointer = NULL;
+  pthread_mutex_lock(&pool->lock);
+  struct block *block = free_blocks_find(
+      &pool->free, &(struct need){capacity, largest_segment(pool, capacity), ordered_by});
+  if (block) {
+    if (!block->segment->busy_blocks) end_idleness(pool, block->segment);
+    free_blocks_remove(&pool->free, block);
+    pointer = hand_out(pool, block, capacity, bytes);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return pointer;
 }
 
 c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t bytes,
-                           const struct stream *ordered_by, void **pointer) {
+                           struct stream *ordered_by, void **pointer) {
   struct pool *pool = pool_of(device, kind);
-  const size_t capacity = capacity_for(bytes);
-
-  pthread_mutex_lock(&pool->lock);
-  struct block *block = find_fitting(pool, capacity, ordered_by);
-  if (block) {
-    remove_block(pool, block);
-    fence_clear(&block->fence);
-    *pointer = hand_out(pool, block, bytes);
+  /* The checking mode reuses nothing, so that a stale pointer is still known as such. */
+  void *reused = settings.checks ? NULL : reuse(pool, bytes, ordered_by);
+  if (reused) {
+    *pointer = reused;
+    return C_ACC_SUCCESS;
   }
-  pthread_mutex_unlock(&pool->lock);
-  if (block) return C_ACC_SUCCESS;
-
-  TRY(create_block(device, kind, bytes, &block));
+  struct block *block = NULL;
+  TRY(add_segment(pool, bytes, &block));
   pthread_mutex_lock(&pool->lock);
-  *pointer = hand_out(pool, block, bytes);
+  ++pool->usage.backend_allocations;
+  pool->usage.held_bytes += block_capacity(block);
+  *pointer = hand_out(pool, block, capacity_for(bytes), bytes);
   pthread_mutex_unlock(&pool->lock);
   return C_ACC_SUCCESS;
 }
 
 c_acc_status pool_return(struct block *block, size_t bytes) {
   struct pool *pool = pool_of(block->device, block->kind);
+  struct segment *segment = block->segment;
   pthread_mutex_lock(&pool->lock);
   --pool->usage.live_count;
   pool->usage.live_bytes -= bytes;
-  pool->spare_bytes -= block->capacity - capacity_for(bytes);
-  const uint64_t limit = pool->usage.limit_bytes;
-  const bool is_kept = block->capacity <= limit;
-  if (is_kept) {
-    list_append(bin_of(pool, block->capacity), &block->in_bin);
-    list_append(&pool->by_age, &block->in_age_order);
-    pool->usage.cached_bytes += block->capacity;
+  free_blocks_add(&pool->free, block);
+  const bool is_idle = --segment->busy_blocks == 0;
+  if (is_idle) {
+    list_append(&pool->idle, &segment->in_idle);
+    pool->usage.cached_bytes += segment->bytes;
   }
-  const bool overflows = pool->usage.cached_bytes > limit;
+  const bool is_too_large = is_idle && segment->bytes > pool->usage.limit_bytes;
+  if (is_too_large) evict(pool, segment);
+  const bool overflows = pool->usage.cached_bytes > pool->usage.limit_bytes;
   pthread_mutex_unlock(&pool->lock);
-  if (!is_kept) return block_destroy(block);
-  return overflows ? shrink(pool, limit) : C_ACC_SUCCESS;
+  if (is_too_large) return segment_destroy(segment);
+  return overflows ? shrink(pool, false) : C_ACC_SUCCESS;
 }
 
 c_acc_status pool_set_limit(struct pool *pool, uint64_t bytes) {
   pthread_mutex_lock(&pool->lock);
   pool->usage.limit_bytes = bytes;
+  pool->is_limit_set = true;
   pthread_mutex_unlock(&pool->lock);
-  return shrink(pool, bytes);
+  return shrink(pool, false);
+}
+
+c_acc_status pool_release(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  forget_needs(pool);
+  pthread_mutex_unlock(&pool->lock);
+  return shrink(pool, true);
 }
 
 c_acc_pool_info pool_usage(struct pool *pool) {
@@ -200,15 +288,16 @@ c_acc_pool_info pool_usage(struct pool *pool) {
   return usage;
 }
 
-struct bin_usage pool_bin_usage(struct pool *pool, int bin) {
-  struct bin_usage usage = {0};
+uint64_t pool_free_bytes(struct pool *pool) {
   pthread_mutex_lock(&pool->lock);
-  for (struct link *at = pool->bins[bin].next; at != &pool->bins[bin]; at = at->next) {
-    const size_t capacity = LIST_ITEM(at, struct block, in_bin)->capacity;
-    ++usage.count;
-    usage.bytes += capacity;
-    if (capacity > usage.largest) usage.largest = capacity;
-  }
+  const uint64_t bytes = pool->free.bytes;
+  pthread_mutex_unlock(&pool->lock);
+  return bytes;
+}
+
+struct bin_usage pool_bin_usage(struct pool *pool, int bin) {
+  pthread_mutex_lock(&pool->lock);
+  const struct bin_usage usage = free_blocks_usage(&pool->free, bin);
   pthread_mutex_unlock(&pool->lock);
   return usage;
 }

@@ -1,10 +1,9 @@
-/* Freed blocks of one kind and one device, kept for reuse up to a limit. */
+/* The memory of one kind and one device: which freed block serves an allocation, how much to ask of
+ * the plugin if none does, and what to give back. docs/memory.md has the rules. */
 #ifndef ACC_POOL_H
 #define ACC_POOL_H
 
-#include "block.h"
-
-enum { POOL_BINS_PER_DOUBLING = 8, POOL_BINS = 64 * POOL_BINS_PER_DOUBLING };
+#include "free_blocks.h"
 
 struct pool;
 
@@ -14,22 +13,24 @@ void pools_destroy(void);
 
 struct pool *pool_of(const struct device *device, c_acc_memory_kind kind);
 
-/* Reuses a block that only work on `ordered_by`, which may be NULL, can still touch. If there is
- * none, gets a new one. */
+/* Reuses memory that only work on `ordered_by`, which may be NULL, can still touch. If there is
+ * none, gets a new segment. */
 c_acc_status pool_allocate(struct device *device, c_acc_memory_kind kind, size_t bytes,
-                           const struct stream *ordered_by, void **pointer);
+                           struct stream *ordered_by, void **pointer);
 
 /* Takes a retired block, with its fence placed, that held an allocation of `bytes`. */
 c_acc_status pool_return(struct block *block, size_t bytes);
 
+/* From now on the limit stays as it is set. */
 c_acc_status pool_set_limit(struct pool *pool, uint64_t bytes);
+
+/* Gives back the idle segments, and forgets what the pool has learnt of the client's needs. */
+c_acc_status pool_release(struct pool *pool);
 
 c_acc_pool_info pool_usage(struct pool *pool);
 
-/* The blocks that wait in one bin, which are of about one size. */
-struct bin_usage {
-  size_t count, bytes, largest;
-};
+/* Of all free blocks, in idle segments or not. */
+uint64_t pool_free_bytes(struct pool *pool);
 
 struct bin_usage pool_bin_usage(struct pool *pool, int bin);
 

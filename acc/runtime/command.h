@@ -5,13 +5,14 @@
 #include "c_acc_backend.h"
 
 struct command {
-  enum { COMMAND_COPY, COMMAND_FILL, COMMAND_LAUNCH, COMMAND_CALL } kind;
+  enum { COMMAND_COPY, COMMAND_COPY_BOX, COMMAND_FILL, COMMAND_LAUNCH, COMMAND_CALL } kind;
   union {
     struct {
       c_acc_direction direction;
       void *destination;
       const void *source;
-      size_t bytes;
+      size_t bytes;  /* of COMMAND_COPY */
+      c_acc_box box; /* of COMMAND_COPY_BOX */
     } copy;
     struct {
       void *destination;

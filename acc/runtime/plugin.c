@@ -83,7 +83,8 @@ static const char *find_gap(const c_acc_backend *table) {
                NEEDS_WITH(kernel_compile, kernel_launch),
                NEEDS_WITH(graph_begin, graph_end),
                NEEDS_WITH(graph_begin, graph_destroy),
-               NEEDS_WITH(graph_begin, graph_launch)};
+               NEEDS_WITH(graph_begin, graph_launch),
+               NEEDS_WITH(memory_pin, memory_unpin)};
   for (size_t i = 0; i < COUNT_OF(needs); ++i)
     if (!needs[i].is_met) return needs[i].name;
   return NULL;

@@ -8,6 +8,7 @@ typedef CUresult gpu_result;
 typedef CUstream gpu_stream;
 typedef CUevent gpu_event;
 typedef CUdeviceptr gpu_address;
+typedef CUDA_MEMCPY3D gpu_box;
 typedef CUmodule gpu_module;
 typedef CUfunction gpu_function;
 typedef CUgraph gpu_graph;
@@ -20,6 +21,7 @@ typedef CUgraphExec gpu_executable;
 #define GPU_STREAM_NON_BLOCKING CU_STREAM_NON_BLOCKING
 #define GPU_EVENT_UNTIMED CU_EVENT_DISABLE_TIMING
 #define GPU_PINNED_FOR_ALL_DEVICES CU_MEMHOSTALLOC_PORTABLE
+#define GPU_PIN_FOR_ALL_DEVICES CU_MEMHOSTREGISTER_PORTABLE
 #define GPU_CAPTURE_RELAXED CU_STREAM_CAPTURE_MODE_RELAXED
 #define GPU_RECORDS_PENDING_EVENTS 1
 #define GPU_CAPTURES_LAUNCHES 1
@@ -43,9 +45,12 @@ typedef CUgraphExec gpu_executable;
 #define gpu_free cuMemFree
 #define gpu_pinned_allocate cuMemHostAlloc
 #define gpu_pinned_free cuMemFreeHost
+#define gpu_pin cuMemHostRegister
+#define gpu_unpin cuMemHostUnregister
 #define gpu_copy_to_device cuMemcpyHtoDAsync
 #define gpu_copy_to_host cuMemcpyDtoHAsync
 #define gpu_copy_on_device cuMemcpyDtoDAsync
+#define gpu_copy_box cuMemcpy3DAsync
 #define gpu_fill cuMemsetD8Async
 
 #define gpu_module_load cuModuleLoadData

@@ -24,6 +24,12 @@ static void memory_free(int device, c_acc_memory_kind kind, void *pointer) {
     GPU_QUIETLY_ON(device, gpu_free((gpu_address)pointer));
 }
 
+static c_acc_status memory_pin(int device, void *host, size_t bytes) {
+  return GPU_ON(device, gpu_pin(host, bytes, GPU_PIN_FOR_ALL_DEVICES));
+}
+
+static void memory_unpin(int device, void *host) { GPU_QUIETLY_ON(device, gpu_unpin(host)); }
+
 static c_acc_status copy(void *opaque, c_acc_direction direction, void *destination,
                          const void *source, size_t bytes) {
   const struct stream *stream = opaque;
@@ -33,6 +39,13 @@ static c_acc_status copy(void *opaque, c_acc_direction direction, void *destinat
   if (direction == C_ACC_TO_HOST)
     return GPU_ON(stream->device, gpu_copy_to_host(destination, from, bytes, stream->native));
   return GPU_ON(stream->device, gpu_copy_on_device(to, from, bytes, stream->native));
+}
+
+static c_acc_status copy_box(void *opaque, c_acc_direction direction, void *destination,
+                             const void *source, const c_acc_box *box) {
+  const struct stream *stream = opaque;
+  const gpu_box described = gpu_box_of(direction, destination, source, box);
+  return GPU_ON(stream->device, gpu_copy_box(&described, stream->native));
 }
 
 static c_acc_status fill(void *opaque, void *destination, unsigned char value, size_t bytes) {
@@ -45,6 +58,9 @@ void gpu_add_memory(c_acc_backend *table) {
   table->memory_allocate = memory_allocate;
   table->memory_free = memory_free;
   table->memory_extent = gpu_memory_extent;
+  table->memory_pin = memory_pin;
+  table->memory_unpin = memory_unpin;
   table->copy = copy;
+  table->copy_box = copy_box;
   table->fill = fill;
 }

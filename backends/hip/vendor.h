@@ -8,6 +8,7 @@ typedef hipError_t gpu_result;
 typedef hipStream_t gpu_stream;
 typedef hipEvent_t gpu_event;
 typedef hipDeviceptr_t gpu_address;
+typedef struct hipMemcpy3DParms gpu_box;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;
 
@@ -18,6 +19,7 @@ typedef hipFunction_t gpu_function;
 #define GPU_STREAM_NON_BLOCKING hipStreamNonBlocking
 #define GPU_EVENT_UNTIMED hipEventDisableTiming
 #define GPU_PINNED_FOR_ALL_DEVICES hipHostMallocPortable
+#define GPU_PIN_FOR_ALL_DEVICES hipHostRegisterPortable
 #define GPU_RECORDS_PENDING_EVENTS 0
 
 #define gpu_stream_priorities hipDeviceGetStreamPriorityRange
@@ -39,9 +41,12 @@ typedef hipFunction_t gpu_function;
 #define gpu_free(address) hipFree((void *)(address))
 #define gpu_pinned_allocate hipHostMalloc
 #define gpu_pinned_free hipHostFree
+#define gpu_pin hipHostRegister
+#define gpu_unpin hipHostUnregister
 #define gpu_copy_to_device hipMemcpyHtoDAsync
 #define gpu_copy_to_host hipMemcpyDtoHAsync
 #define gpu_copy_on_device hipMemcpyDtoDAsync
+#define gpu_copy_box hipMemcpy3DAsync
 #define gpu_fill(address, ...) hipMemsetAsync((void *)(address), __VA_ARGS__)
 
 #define gpu_module_load hipModuleLoadData

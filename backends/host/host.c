@@ -1,5 +1,6 @@
 /* The host backend. Work runs during the call that submits it, on the caller's thread, so there is
  * never anything to wait for, and a host function can tell whether its caller is parallel. */
+#include "../box.h"
 #include "../plugin.h"
 #include "machine.h"
 
@@ -136,12 +137,29 @@ static c_acc_status memory_extent(int device, const void *pointer, size_t *bytes
   return C_ACC_SUCCESS;
 }
 
+static c_acc_status memory_pin(int device, void *host, size_t bytes) {
+  (void)device, (void)host, (void)bytes;
+  return C_ACC_SUCCESS;
+}
+
+static void memory_unpin(int device, void *host) { (void)device, (void)host; }
+
 static c_acc_status copy(void *opaque, c_acc_direction direction, void *destination,
                          const void *source, size_t bytes) {
   (void)direction;
   struct stream *stream = opaque;
   pthread_mutex_lock(&stream->running);
   memcpy(destination, source, bytes);
+  pthread_mutex_unlock(&stream->running);
+  return C_ACC_SUCCESS;
+}
+
+static c_acc_status copy_box(void *opaque, c_acc_direction direction, void *destination,
+                             const void *source, const c_acc_box *box) {
+  (void)direction;
+  struct stream *stream = opaque;
+  pthread_mutex_lock(&stream->running);
+  box_copy(destination, source, box);
   pthread_mutex_unlock(&stream->running);
   return C_ACC_SUCCESS;
 }
@@ -180,6 +198,9 @@ const c_acc_backend *c_acc_backend_entry(void) {
       .copy = copy,
       .fill = fill,
       .memory_extent = memory_extent,
+      .copy_box = copy_box,
+      .memory_pin = memory_pin,
+      .memory_unpin = memory_unpin,
   };
   return &table;
 }

@@ -6,6 +6,7 @@ const c_acc_backend *c_acc_backend_entry(void) {
   opencl_add_streams(&table);
   opencl_add_events(&table);
   opencl_add_memory(&table);
+  opencl_add_copies(&table);
   opencl_add_kernels(&table);
   return &table;
 }

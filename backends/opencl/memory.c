@@ -100,39 +100,19 @@ static void memory_free(int device, c_acc_memory_kind kind, void *pointer) {
   clReleaseMemObject(buffer);
 }
 
-static c_acc_status copy(void *stream, c_acc_direction direction, void *destination,
-                         const void *source, size_t bytes) {
-  cl_command_queue queue = ((struct stream *)stream)->queue;
-  const struct place to = address_find(destination), from = address_find(source);
-  if (direction == C_ACC_TO_DEVICE)
-    TRY(CL_CHECK(
-        clEnqueueWriteBuffer(queue, to.buffer, CL_FALSE, to.offset, bytes, source, 0, NULL, NULL)));
-  else if (direction == C_ACC_TO_HOST)
-    TRY(CL_CHECK(clEnqueueReadBuffer(queue, from.buffer, CL_FALSE, from.offset, bytes, destination,
-                                     0, NULL, NULL)));
-  else
-    TRY(CL_CHECK(clEnqueueCopyBuffer(queue, from.buffer, to.buffer, from.offset, to.offset, bytes,
-                                     0, NULL, NULL)));
-  return CL_CHECK(clFlush(queue));
+/* OpenCL 1.2 cannot lock the client's pages, but its copies defer on any host memory. */
+static c_acc_status memory_pin(int device, void *host, size_t bytes) {
+  (void)device, (void)host, (void)bytes;
+  return C_ACC_SUCCESS;
 }
 
-static c_acc_status fill(void *stream, void *destination, unsigned char value, size_t bytes) {
-  cl_command_queue queue = ((struct stream *)stream)->queue;
-  const struct place to = address_find(destination);
-  /* Drivers fill one pattern at a time, so a wide pattern is faster. It is used where the range's
-   * alignment allows. */
-  const cl_uint word = value * 0x01010101U;
-  const size_t width = (to.offset | bytes) % sizeof word ? 1 : sizeof word;
-  TRY(CL_CHECK(
-      clEnqueueFillBuffer(queue, to.buffer, &word, width, to.offset, bytes, 0, NULL, NULL)));
-  return CL_CHECK(clFlush(queue));
-}
+static void memory_unpin(int device, void *host) { (void)device, (void)host; }
 
 void opencl_add_memory(c_acc_backend *table) {
   table->memory_allocate = memory_allocate;
   table->memory_adopt = memory_adopt;
   table->memory_native = memory_native;
   table->memory_free = memory_free;
-  table->copy = copy;
-  table->fill = fill;
+  table->memory_pin = memory_pin;
+  table->memory_unpin = memory_unpin;
 }

@@ -51,6 +51,7 @@ void opencl_add_devices(c_acc_backend *table);
 void opencl_add_streams(c_acc_backend *table);
 void opencl_add_events(c_acc_backend *table);
 void opencl_add_memory(c_acc_backend *table);
+void opencl_add_copies(c_acc_backend *table);
 void opencl_add_kernels(c_acc_backend *table);
 
 #endif

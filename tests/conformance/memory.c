@@ -90,6 +90,33 @@ TEST(a_bad_allocation_or_free_is_named) {
   REFUSED(c_acc_memory_free(device, NULL), bad, "already freed");
 }
 
+TEST(an_array_is_pinned_once_and_unpinned_behind_its_copies) {
+  static char array[2 * BYTES];
+  char *device = new_memory(C_ACC_MEMORY_DEVICE, sizeof array);
+  const c_acc_status bad = C_ACC_ERROR_ARGUMENT;
+  OK(c_acc_memory_pin(array, BYTES));
+  OK(c_acc_memory_pin(array + BYTES, 8));
+  REFUSED(c_acc_memory_pin(array + 8, 8), bad, "which is pinned memory");
+  REFUSED(c_acc_memory_pin(device, 8), bad, "which is device memory");
+  REFUSED(c_acc_memory_pin(NULL, 8), bad, "host is NULL");
+  REFUSED(c_acc_memory_free(array, NULL), bad, "c_acc_memory_unpin ends");
+  REFUSED(c_acc_memory_unpin(array + 8), bad, "8 bytes into a pinned array");
+  REFUSED(c_acc_memory_unpin(device), bad, "was not pinned");
+  REFUSED(c_acc_copy_to_device(device, array, BYTES + 1, NULL), bad, "left in its pinned range");
+  assert_int_equal(pool_of(C_ACC_MEMORY_PINNED).live_count, 0);
+
+  delay(NULL);
+  OK(c_acc_fill(device, 9, BYTES, NULL));
+  OK(c_acc_copy_to_host(array, device, BYTES, NULL));
+  OK(c_acc_memory_unpin(array));
+  assert_int_equal(array[BYTES - 1], 9);
+  REFUSED(c_acc_memory_unpin(array), bad, "was not pinned");
+  OK(c_acc_memory_unpin(array + BYTES));
+  OK(c_acc_memory_pin(NULL, 0));
+  OK(c_acc_memory_unpin(NULL));
+  OK(c_acc_memory_free(device, NULL));
+}
+
 int test_memory(void) {
   const struct CMUnitTest memory[] = {
       INITIALISED(interior_pointers_work_in_every_call),
@@ -98,6 +125,7 @@ int test_memory(void) {
       INITIALISED(a_bad_copy_is_named_and_changes_nothing),
       INITIALISED(host_memory_is_usable_or_is_refused),
       INITIALISED(a_bad_allocation_or_free_is_named),
+      INITIALISED(an_array_is_pinned_once_and_unpinned_behind_its_copies),
   };
   return cmocka_run_group_tests(memory, NULL, NULL);
 }

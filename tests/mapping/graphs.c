@@ -184,6 +184,35 @@ TEST(a_discarded_recording_runs_nothing_and_frees_what_it_kept) {
   assert_int_equal(number, 0);
 }
 
+/* Step i passes i + 1 through scratch memory of a growing size, into byte i of the result. */
+TEST(a_graph_of_many_calls_keeps_the_scratch_of_few) {
+  enum { STEPS = 100 };
+  c_acc_stream stream = new_stream();
+  char *result = new_memory(C_ACC_MEMORY_DEVICE, STEPS), found[STEPS];
+  OK(c_acc_graph_begin(stream));
+  void *plain = new_memory_on(stream, C_ACC_MEMORY_DEVICE, BYTES);
+  OK(c_acc_memory_free(plain, stream));
+  for (size_t i = 0; i < STEPS; ++i) {
+    void *first = NULL, *second = NULL;
+    OK(c_acc_scratch_allocate(BYTES + 100 * i, stream, &first));
+    OK(c_acc_scratch_allocate(8, stream, &second));
+    assert_true(first != second && first != plain);
+    OK(c_acc_fill(first, (unsigned char)(i + 1), BYTES + 100 * i, stream));
+    OK(c_acc_fill(second, 0, 8, stream));
+    OK(c_acc_copy_on_device(result + i, first, 1, stream));
+    OK(c_acc_memory_free(first, stream));
+    OK(c_acc_memory_free(second, stream));
+  }
+  c_acc_graph graph = end_graph(stream);
+  assert_in_range(info_of(graph).kept_bytes, 100 * STEPS, 4 * (BYTES + 100 * STEPS));
+  OK(c_acc_graph_launch(graph, stream));
+  OK(c_acc_copy_to_host(found, result, STEPS, stream));
+  for (int i = 0; i < STEPS; ++i) assert_int_equal(found[i], i + 1);
+  OK(c_acc_graph_destroy(graph));
+  OK(c_acc_memory_free(result, NULL));
+  OK(c_acc_stream_destroy(stream));
+}
+
 TEST(a_graph_stays_on_its_device) {
   if (device_count() < 2) SKIP("there is one device");
   c_acc_stream stream = NULL;
@@ -227,6 +256,7 @@ int test_graphs(void) {
       INITIALISED(a_graph_is_refused_once_its_memory_has_ended),
       INITIALISED(what_cannot_be_recorded_is_refused_and_the_recording_goes_on),
       INITIALISED(a_discarded_recording_runs_nothing_and_frees_what_it_kept),
+      INITIALISED(a_graph_of_many_calls_keeps_the_scratch_of_few),
       INITIALISED(a_graph_stays_on_its_device),
       INITIALISED(a_graph_that_the_vendor_refuses_is_replayed),
   };

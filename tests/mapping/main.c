@@ -15,12 +15,14 @@ int main(int argc, char **argv) {
   int failures = test_table();
   failures += test_model();
   failures += test_attach();
+  failures += test_sections();
   failures += test_scopes();
   failures += test_graphs();
   failures += test_recorded_stacks();
   failures += test_concurrency();
   OK(c_acc_finalize());
   failures += test_leftovers();
+  failures += test_mistakes();
   failures += test_examples();
   return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -7,12 +7,14 @@
 int test_table(void);
 int test_model(void);
 int test_attach(void);
+int test_sections(void);
 int test_scopes(void);
 int test_graphs(void);
 int test_recorded_stacks(void);
 int test_concurrency(void);
 int test_examples(void);
 int test_leftovers(void);
+int test_mistakes(void);
 
 /* These use the selected device. */
 void *map_new(const void *host, size_t bytes, unsigned flags, const char *label);

@@ -1,5 +1,7 @@
 #include "test_plugin.h"
 
+#include "../../backends/box.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -218,6 +220,17 @@ static void memory_free(int device, c_acc_memory_kind kind, void *pointer) {
   free(header);
 }
 
+static c_acc_status memory_pin(int device, void *host, size_t bytes) {
+  (void)device, (void)bytes;
+  MAY_FAIL();
+  return created(host, &host);
+}
+
+static void memory_unpin(int device, void *host) {
+  (void)device, (void)host;
+  --controls.live_objects;
+}
+
 struct transfer {
   void *destination;
   const void *source; /* NULL for a fill */
@@ -238,6 +251,31 @@ static c_acc_status copy(void *stream, c_acc_direction direction, void *destinat
   (void)direction;
   struct transfer transfer = {destination, source, bytes, 0};
   return stream_call(stream, run_transfer, &transfer, sizeof transfer);
+}
+
+struct box_transfer {
+  void *destination;
+  const void *source;
+  c_acc_box box;
+};
+
+static void run_box_transfer(void *data) {
+  const struct box_transfer *transfer = data;
+  box_copy(transfer->destination, transfer->source, &transfer->box);
+}
+
+static bool keeps_contract(const c_acc_box *box, c_acc_pitches pitches) {
+  return pitches.row >= box->bytes && pitches.row <= INT32_MAX &&
+         pitches.plane % pitches.row == 0 && pitches.plane / pitches.row >= box->rows;
+}
+
+static c_acc_status copy_box(void *stream, c_acc_direction direction, void *destination,
+                             const void *source, const c_acc_box *box) {
+  (void)direction;
+  if (!keeps_contract(box, box->destination) || !keeps_contract(box, box->source))
+    return FAIL(C_ACC_ERROR_BACKEND, "a vendor would refuse the pitches of this box");
+  struct box_transfer transfer = {destination, source, *box};
+  return stream_call(stream, run_box_transfer, &transfer, sizeof transfer);
 }
 
 static c_acc_status fill(void *stream, void *destination, unsigned char value, size_t bytes) {
@@ -289,7 +327,11 @@ const c_acc_backend *c_acc_backend_entry(void) {
       .graph_end = graph_end,
       .graph_destroy = stream_destroy,
       .graph_launch = graph_launch,
+      .copy_box = copy_box,
+      .memory_pin = memory_pin,
+      .memory_unpin = memory_unpin,
   };
+  table.size = getenv("C_ACC_TEST_FIRST_TABLE") ? offsetof(c_acc_backend, copy_box) : sizeof table;
   table.graph_begin = getenv("C_ACC_TEST_GRAPHS") ? graph_begin : NULL;
   add_kernels(&table);
   return &table;

@@ -3,7 +3,7 @@
  * sm_90, it poses as that GPU under HIP, with its warps and matrix instructions; else c_smm takes
  * it for a host. With C_ACC_TEST_GRAPHS, it has graphs of its own. C_ACC_TEST_DEVICE_MIB sets the
  * size of its memory, C_ACC_TEST_COMPUTE_UNITS their number, and C_ACC_TEST_FEATURES its features.
- */
+ * With C_ACC_TEST_FIRST_TABLE, its table ends where that of release 0.1 does. */
 #ifndef TESTS_PLUGIN_H
 #define TESTS_PLUGIN_H
 
