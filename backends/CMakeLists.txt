@@ -1,5 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS host/*.c)
-c_acc_add_plugin(host ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
+c_acc_add_plugin(host ${sources} ../common/host/threads.c ../common/host/thread_limit.c)
+c_acc_embed(c_acc_backend_host host/language/compiled.h host/language/loops.h
+  host/language/mathematics.h host/language/prelude.h)
+target_link_libraries(c_acc_backend_host PRIVATE c_acc_openmp ${CMAKE_DL_LIBS})
 
 function(c_acc_add_gpu_plugin name vendor)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})

@@ -120,7 +120,7 @@ typedef enum c_acc_device_kind {
 } c_acc_device_kind;
 
 typedef enum c_acc_language {
-  C_ACC_LANGUAGE_HOST = 0, /* device memory is host memory: compute with c_acc_stream_call */
+  C_ACC_LANGUAGE_HOST = 0, /* device memory is host memory, which host functions can use too */
   C_ACC_LANGUAGE_CUDA = 1,
   C_ACC_LANGUAGE_HIP = 2,
   C_ACC_LANGUAGE_OPENCL = 3

@@ -1,5 +1,5 @@
-/* c_smm: stacks of small matrix products, on any c_acc device. The rules at the top of c_acc.h
- * hold here too, with c_smm_init in the place of c_acc_init. */
+/* c_smm: stacks of small matrix products, dense products and vectors, on any c_acc device. The
+ * rules at the top of c_acc.h hold here too, with c_smm_init in the place of c_acc_init. */
 #ifndef C_SMM_H
 #define C_SMM_H
 
@@ -131,6 +131,127 @@ typedef struct c_smm_statistics {
  * mixed stacks, so a query for those blocks until it is idle. */
 C_ACC_API c_acc_status c_smm_statistics_count(int *count);
 C_ACC_API c_acc_status c_smm_statistics_query(int index, c_smm_statistics *statistics);
+
+/* Dense products: C = alpha * op(A) * op(B) + beta * C, as in BLAS. docs/dense.md has examples.
+ *
+ * - op(A) is m x k, op(B) is k x n, and C is m x n. They are column-major, in device memory, and
+ *   aligned to the size of an element. A leading dimension is at least the rows that are stored.
+ * - No element of a C may be in an A, a B or another C.
+ * - alpha and beta are one element each in host memory, read during the call. NULL means an alpha
+ *   of 1 and a beta of 0. If beta is 0, C is not read. If alpha or k is 0, A and B are not.
+ * - A call may block to compile a kernel or to load the vendor's BLAS. It can be recorded. */
+
+typedef enum c_smm_operation {
+  C_SMM_OP_N = 0, /* the matrix itself */
+  C_SMM_OP_T = 1, /* its transpose */
+  C_SMM_OP_C = 2  /* its conjugate transpose */
+} c_smm_operation;
+
+C_ACC_API c_acc_status c_smm_gemm(c_smm_type type, c_smm_operation transa, c_smm_operation transb,
+                                  int64_t m, int64_t n, int64_t k, const void *alpha, const void *a,
+                                  int64_t lda, const void *b, int64_t ldb, const void *beta,
+                                  void *c, int64_t ldc, c_acc_stream stream);
+
+/* Products of one size, whose matrices lie at even distances. */
+typedef struct c_smm_batch {
+  size_t size;
+  c_smm_type type;
+  c_smm_operation transa, transb;
+  int64_t count; /* of products */
+  int64_t m, n, k;
+  const void *alpha, *beta;
+  const void *a, *b;
+  void *c;
+  int64_t lda, ldb, ldc;
+  int64_t stride_a, stride_b, stride_c; /* in elements; with 0, all products share an A or a B */
+} c_smm_batch;
+
+C_ACC_API c_acc_status c_smm_gemm_batched(const c_smm_batch *batch, c_acc_stream stream);
+
+/* One product of a group. This struct never grows. */
+typedef struct c_smm_member {
+  int64_t m, n, k;
+  int64_t lda, ldb, ldc;
+  int64_t a, b, c; /* where its matrices start in the group's arrays, in elements */
+} c_smm_member;
+
+/* Products that each have their own size. They may come in any order. */
+typedef struct c_smm_group {
+  size_t size;
+  c_smm_type type;
+  c_smm_operation transa, transb;
+  int64_t count;
+  const c_smm_member *members; /* host memory, read during the call */
+  const void *alpha, *beta;
+  const void *a, *b;
+  void *c;
+  int64_t index_base; /* as in c_smm_stack */
+} c_smm_group;
+
+C_ACC_API c_acc_status c_smm_gemm_grouped(const c_smm_group *group, c_acc_stream stream);
+
+/* Vectors. As in BLAS, a vector has `n` elements that lie `incx` elements apart, which is at least
+ * 1. It is in device memory, and aligned to the size of an element. Two vectors of a call are the
+ * same or share no element. The first call for a type blocks to compile. All can be recorded. */
+
+/* Where a single number is. */
+typedef enum c_smm_memory { C_SMM_HOST = 0, C_SMM_DEVICE = 1 } c_smm_memory;
+
+/* x = value, which is one element in host memory and is read during the call. */
+C_ACC_API c_acc_status c_smm_fill(c_smm_type type, int64_t n, const void *value, void *x,
+                                  int64_t incx, c_acc_stream stream);
+
+/* x = alpha * x, and y = alpha * x + y. An alpha on the host is read during the call. One on the
+ * device is read in the stream's order, and so by each launch of a graph; it must lie outside the
+ * vector that changes. Zero is a factor like any other: zero times NaN is NaN. */
+C_ACC_API c_acc_status c_smm_scale(c_smm_type type, int64_t n, const void *alpha,
+                                   c_smm_memory memory, void *x, int64_t incx, c_acc_stream stream);
+C_ACC_API c_acc_status c_smm_axpy(c_smm_type type, int64_t n, const void *alpha,
+                                  c_smm_memory memory, const void *x, int64_t incx, void *y,
+                                  int64_t incy, c_acc_stream stream);
+
+/* x = conjugate(x), which leaves a real vector as it is. */
+C_ACC_API c_acc_status c_smm_conjugate(c_smm_type type, int64_t n, void *x, int64_t incx,
+                                       c_acc_stream stream);
+
+/* y = x, rounded to nearest. A real y gets the real parts. With equal types, this is a copy. */
+C_ACC_API c_acc_status c_smm_convert(int64_t n, c_smm_type x_type, const void *x, int64_t incx,
+                                     c_smm_type y_type, void *y, int64_t incy, c_acc_stream stream);
+
+/* Reductions. On one device, the same elements give the same bits in every run, wherever they lie
+ * and however many threads the host has. A NaN among them makes the result NaN.
+ *
+ * `result` receives one element of `type`, or for a norm one real of its precision. If `memory` is
+ * C_SMM_HOST, it is written as by c_acc_copy_to_host: unless it is C_ACC_MEMORY_PINNED, the call
+ * blocks until it is there, and cannot be recorded. */
+
+C_ACC_API c_acc_status c_smm_sum(c_smm_type type, int64_t n, const void *x, int64_t incx,
+                                 void *result, c_smm_memory memory, c_acc_stream stream);
+
+/* The sum of conjugate(x) * y, and that of x * y. */
+C_ACC_API c_acc_status c_smm_dot(c_smm_type type, int64_t n, const void *x, int64_t incx,
+                                 const void *y, int64_t incy, void *result, c_smm_memory memory,
+                                 c_acc_stream stream);
+C_ACC_API c_acc_status c_smm_dotu(c_smm_type type, int64_t n, const void *x, int64_t incx,
+                                  const void *y, int64_t incy, void *result, c_smm_memory memory,
+                                  c_acc_stream stream);
+
+typedef enum c_smm_norm_kind {
+  C_SMM_NORM_2 = 0,  /* Euclidean; the squares neither overflow nor underflow */
+  C_SMM_NORM_1 = 1,  /* the sum of the magnitudes */
+  C_SMM_NORM_MAX = 2 /* the largest magnitude */
+} c_smm_norm_kind;
+
+C_ACC_API c_acc_status c_smm_norm(c_smm_type type, c_smm_norm_kind kind, int64_t n, const void *x,
+                                  int64_t incx, void *result, c_smm_memory memory,
+                                  c_acc_stream stream);
+
+/* The largest and the smallest element of a real vector. An empty one gives -infinity and
+ * infinity. */
+C_ACC_API c_acc_status c_smm_maximum(c_smm_type type, int64_t n, const void *x, int64_t incx,
+                                     void *result, c_smm_memory memory, c_acc_stream stream);
+C_ACC_API c_acc_status c_smm_minimum(c_smm_type type, int64_t n, const void *x, int64_t incx,
+                                     void *result, c_smm_memory memory, c_acc_stream stream);
 
 #ifdef __cplusplus
 }

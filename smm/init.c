@@ -1,6 +1,7 @@
 /* Starts and stops the parts of the library. This is the only file that knows them all. */
 #include "common/profile.h"
 #include "common/status.h"
+#include "smm/base/kept.h"
 #include "smm/base/lifecycle.h"
 #include "smm/base/settings.h"
 #include "smm/blocks/block_kernel.h"
@@ -25,8 +26,10 @@ static c_acc_status stop(void) {
   statistics_end();
   table_unload();
   const c_acc_status cleared = block_kernels_clear();
+  const c_acc_status released = kept_clear();
   TRY(kernel_table_clear());
   TRY(cleared);
+  TRY(released);
   return traced;
 }
 

@@ -262,16 +262,34 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
     return place > 0 ? before_segment + in_segment : before_segment;                               \
   }
 
-#define C_ACC_DEFINE_REDUCTION(name, type, combine, shuffle)                                       \
-  C_ACC_FUNCTION type name(type value, C_ACC_LOCAL type *scratch) {                                \
-    C_ACC_LOCATE_THREAD();                                                                         \
-    C_ACC_SCAN_SEGMENTS(type, combine, shuffle);                                                   \
-    type result = C_ACC_SEGMENT_TOTAL(0);                                                          \
-    for (int segment = 1; segment * C_ACC_SEGMENT < threads; ++segment)                            \
-      result = combine(result, C_ACC_SEGMENT_TOTAL(segment));                                      \
-    c_acc_barrier();                                                                               \
-    return result;                                                                                 \
-  }
+#if C_ACC_HAS_WARP
+#  define C_ACC_DEFINE_REDUCTION(name, type, combine, shuffle)                                     \
+    C_ACC_FUNCTION type name(type value, C_ACC_LOCAL type *scratch) {                              \
+      C_ACC_LOCATE_THREAD();                                                                       \
+      C_ACC_SCAN_SEGMENTS(type, combine, shuffle);                                                 \
+      type result = C_ACC_SEGMENT_TOTAL(0);                                                        \
+      for (int segment = 1; segment * C_ACC_SEGMENT < threads; ++segment)                          \
+        result = combine(result, C_ACC_SEGMENT_TOTAL(segment));                                    \
+      c_acc_barrier();                                                                             \
+      return result;                                                                               \
+    }
+#else
+/* Without warps, the scratch is halved again and again, which a processor does with vectors. */
+#  define C_ACC_DEFINE_REDUCTION(name, type, combine, shuffle)                                     \
+    C_ACC_FUNCTION type name(type value, C_ACC_LOCAL type *scratch) {                              \
+      const int thread = c_acc_thread_index(0);                                                    \
+      scratch[thread] = value;                                                                     \
+      c_acc_barrier();                                                                             \
+      for (int left = c_acc_thread_count(0); left > 1; left -= left / 2) {                         \
+        if (thread < left / 2)                                                                     \
+          scratch[thread] = combine(scratch[thread], scratch[thread + (left - left / 2)]);         \
+        c_acc_barrier();                                                                           \
+      }                                                                                            \
+      value = scratch[0];                                                                          \
+      c_acc_barrier();                                                                             \
+      return value;                                                                                \
+    }
+#endif
 
 /* A NaN on either side is the result, for the minimum and the maximum as for the sum. */
 #define C_ACC_SUM(a, b) ((a) + (b))

@@ -1,3 +1,4 @@
+#include "../arguments.h"
 #include "compiler.h"
 #include "gpu.h"
 
@@ -51,24 +52,14 @@ static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, c
 static c_acc_status kernel_check(void *opaque, const c_acc_argument *arguments, int count) {
   const struct kernel *kernel = opaque;
   if (kernel->parameter_count < 0) return C_ACC_SUCCESS;
-  if (count != kernel->parameter_count)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "the kernel takes %d arguments, not %d",
-                kernel->parameter_count, count);
-  for (int i = 0; i < count; ++i) {
-    const size_t bytes = arguments[i].bytes ? arguments[i].bytes : sizeof(void *);
-    if (bytes != kernel->parameter_bytes[i])
-      return FAIL(C_ACC_ERROR_ARGUMENT, "argument %d has %zu bytes; the kernel takes %zu", i, bytes,
-                  kernel->parameter_bytes[i]);
-  }
-  return C_ACC_SUCCESS;
+  return arguments_check(arguments, count, kernel->parameter_bytes, kernel->parameter_count);
 }
 
 static c_acc_status kernel_launch(void *kernel, const c_acc_grid *grid,
                                   const c_acc_argument *arguments, int count, void *stream) {
   TRY(kernel_check(kernel, arguments, count));
   void *values[C_ACC_MAX_ARGUMENTS];
-  for (int i = 0; i < count; ++i)
-    values[i] = (void *)(arguments[i].bytes ? arguments[i].value : &arguments[i].value);
+  for (int i = 0; i < count; ++i) values[i] = (void *)argument_address(&arguments[i]);
   return gpu_kernel_start(kernel, grid, values, ((struct stream *)stream)->native);
 }
 

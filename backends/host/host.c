@@ -2,6 +2,8 @@
  * never anything to wait for, and a host function can tell whether its caller is parallel. */
 #include "../box.h"
 #include "../plugin.h"
+#include "compiler.h"
+#include "kernel.h"
 #include "machine.h"
 
 #include <pthread.h>
@@ -28,7 +30,7 @@ static c_acc_status open_backend(const c_acc_services *services, int *device_cou
   core = services;
   machine_describe(&machine);
   *device_count = 1;
-  return C_ACC_SUCCESS;
+  return host_compiler_open();
 }
 
 static void close_backend(void) {}
@@ -36,6 +38,7 @@ static void close_backend(void) {}
 static c_acc_status device_query(int device, c_acc_device_info *info) {
   (void)device;
   machine_describe(info);
+  host_compiler_describe(info);
   return C_ACC_SUCCESS;
 }
 
@@ -172,6 +175,15 @@ static c_acc_status fill(void *opaque, void *destination, unsigned char value, s
   return C_ACC_SUCCESS;
 }
 
+static c_acc_status kernel_launch(void *kernel, const c_acc_grid *grid,
+                                  const c_acc_argument *arguments, int count, void *opaque) {
+  struct stream *stream = opaque;
+  pthread_mutex_lock(&stream->running);
+  const c_acc_status status = host_kernel_run(kernel, grid, arguments, count);
+  pthread_mutex_unlock(&stream->running);
+  return status;
+}
+
 const c_acc_backend *c_acc_backend_entry(void) {
   static const c_acc_backend table = {
       .size = sizeof table,
@@ -201,6 +213,12 @@ const c_acc_backend *c_acc_backend_entry(void) {
       .copy_box = copy_box,
       .memory_pin = memory_pin,
       .memory_unpin = memory_unpin,
+      .kernel_prelude = host_compiler_prelude,
+      .kernel_compile = host_compiler_run,
+      .kernel_load = host_kernel_load,
+      .kernel_unload = host_kernel_unload,
+      .kernel_launch = kernel_launch,
+      .kernel_check = host_kernel_check,
   };
   return &table;
 }

@@ -20,13 +20,29 @@ check_source_compiles(Fortran "
     character(len=*), optional :: text
   end subroutine
   end" C_ACC_FORTRAN_HAS_ASSUMED_RANK SRC_EXT f90)
-find_file(C_ACC_FORTRAN_BINDING_HEADER ISO_Fortran_binding.h
-          PATHS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH)
+check_source_compiles(Fortran "
+  interface
+    subroutine takes(array, text) bind(C)
+      type(*), optional :: array(..)
+      character(len=*), optional :: text
+    end subroutine
+  end interface
+  end" C_ACC_FORTRAN_PASSES_DESCRIPTORS SRC_EXT f90)
+# flang keeps the header beside its modules, of which CMake knows nothing.
+file(REAL_PATH ${CMAKE_Fortran_COMPILER} compiler)
+cmake_path(GET compiler PARENT_PATH compiler_folder)
+set(header_folders ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES})
+if(CMAKE_Fortran_COMPILER_ID STREQUAL LLVMFlang)
+  set(header_folders ${compiler_folder}/../include/flang)
+endif()
+find_file(C_ACC_FORTRAN_BINDING_HEADER ISO_Fortran_binding.h PATHS ${header_folders} NO_DEFAULT_PATH)
 
 include(CMakeDependentOption)
-cmake_dependent_option(C_ACC_FORTRAN_ASSUMED_RANK "Take arrays of any rank, and not only 1 to 7" ON
-  "C_ACC_FORTRAN_HAS_ASSUMED_RANK;C_ACC_FORTRAN_BINDING_HEADER;NOT CMAKE_Fortran_COMPILER_ID STREQUAL NVHPC"
+cmake_dependent_option(C_ACC_FORTRAN_C_DESCRIPTORS "Offer c_acc_launch, with plain arguments" ON
+  "C_ACC_FORTRAN_PASSES_DESCRIPTORS;C_ACC_FORTRAN_BINDING_HEADER;NOT CMAKE_Fortran_COMPILER_ID STREQUAL NVHPC"
   OFF)
+cmake_dependent_option(C_ACC_FORTRAN_ASSUMED_RANK "Take arrays of any rank, and not only 1 to 7" ON
+  "C_ACC_FORTRAN_HAS_ASSUMED_RANK;C_ACC_FORTRAN_C_DESCRIPTORS" OFF)
 c_acc_report("Fortran arrays of any rank" ${C_ACC_FORTRAN_ASSUMED_RANK}
              "ranks 1 to 7; needs C_ACC_FORTRAN_ASSUMED_RANK and Fortran 2018, as in gfortran 12")
 

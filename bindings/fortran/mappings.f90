@@ -85,6 +85,22 @@ contains
     call settle(raw_update_host(host, bytes, or_default(stream)), stat, errmsg)
   end subroutine
 
+  subroutine c_acc_update_device_strided(host, section, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: host
+    type(c_acc_section), intent(in) :: section
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_update_device_strided(host, sized(section), or_default(stream)), stat, errmsg)
+  end subroutine
+
+  subroutine c_acc_update_host_strided(host, section, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: host
+    type(c_acc_section), intent(in) :: section
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_update_host_strided(host, sized(section), or_default(stream)), stat, errmsg)
+  end subroutine
+
   logical(c_bool) function mapped_at(host, bytes, device, stat, errmsg) result(is_mapped)
     type(c_ptr), intent(in) :: host
     integer(c_size_t), intent(in) :: bytes

@@ -27,6 +27,14 @@ module c_acc_memory
     module procedure fill_at
   end interface
 
+  interface c_acc_memory_pin
+    module procedure memory_pin_at
+  end interface
+
+  interface c_acc_memory_unpin
+    module procedure memory_unpin_at
+  end interface
+
 contains
 
   subroutine memory_allocate_at(pointer, bytes, kind, stream, stat, errmsg)
@@ -48,6 +56,30 @@ contains
     status = raw_memory_free(pointer, or_default(stream))
     if (status == C_ACC_SUCCESS) pointer = c_null_ptr
     call settle(status, stat, errmsg)
+  end subroutine
+
+  subroutine c_acc_scratch_allocate(pointer, bytes, stream, stat, errmsg)
+    type(c_ptr), intent(out) :: pointer
+    integer(c_size_t), intent(in) :: bytes
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    pointer = c_null_ptr
+    call settle(raw_scratch_allocate(bytes, or_default(stream), pointer), stat, errmsg)
+  end subroutine
+
+  subroutine memory_pin_at(host, bytes, stat, errmsg)
+    type(c_ptr), intent(in) :: host
+    integer(c_size_t), intent(in) :: bytes
+    include 'status.inc'
+    call settle(raw_memory_pin(host, bytes), stat, errmsg)
+  end subroutine
+
+  ! C needs no `bytes`, but they tell this form from the one for an array.
+  subroutine memory_unpin_at(host, bytes, stat, errmsg)
+    type(c_ptr), intent(in) :: host
+    integer(c_size_t), intent(in) :: bytes
+    include 'status.inc'
+    call settle(raw_memory_unpin(merge(host, c_null_ptr, bytes /= 0)), stat, errmsg)
   end subroutine
 
   subroutine c_acc_memory_extent(pointer, bytes, device, stat, errmsg)
@@ -94,6 +126,12 @@ contains
     end if
   end subroutine
 
+  subroutine c_acc_pool_release(kind, device, stat, errmsg)
+    integer(c_int), intent(in), optional :: kind, device
+    include 'status.inc'
+    call settle(raw_pool_release(or_selected(device), or_zero(kind)), stat, errmsg)
+  end subroutine
+
   subroutine copy_to_device_at(destination, source, bytes, stream, stat, errmsg)
     type(c_ptr), intent(in) :: destination, source
     integer(c_size_t), intent(in) :: bytes
@@ -116,6 +154,33 @@ contains
     type(c_acc_stream), intent(in), optional :: stream
     include 'status.inc'
     call settle(raw_copy_on_device(destination, source, bytes, or_default(stream)), stat, errmsg)
+  end subroutine
+
+  subroutine c_acc_copy_to_device_strided(destination, to, source, from, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: destination, source
+    type(c_acc_section), intent(in) :: to, from
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_copy_to_device_strided(destination, sized(to), source, sized(from), &
+                or_default(stream)), stat, errmsg)
+  end subroutine
+
+  subroutine c_acc_copy_to_host_strided(destination, to, source, from, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: destination, source
+    type(c_acc_section), intent(in) :: to, from
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_copy_to_host_strided(destination, sized(to), source, sized(from), &
+                or_default(stream)), stat, errmsg)
+  end subroutine
+
+  subroutine c_acc_copy_on_device_strided(destination, to, source, from, stream, stat, errmsg)
+    type(c_ptr), intent(in) :: destination, source
+    type(c_acc_section), intent(in) :: to, from
+    type(c_acc_stream), intent(in), optional :: stream
+    include 'status.inc'
+    call settle(raw_copy_on_device_strided(destination, sized(to), source, sized(from), &
+                or_default(stream)), stat, errmsg)
   end subroutine
 
   subroutine fill_at(destination, value, bytes, stream, stat, errmsg)

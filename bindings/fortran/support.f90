@@ -106,6 +106,12 @@ contains
     if (present(stream)) or_default = stream%handle
   end function
 
+  pure type(c_acc_section) function sized(section)
+    type(c_acc_section), intent(in) :: section
+    sized = section
+    sized%size = c_sizeof(section)
+  end function
+
   pure function or_unlabelled(label) result(text)
     character(len=*), intent(in), optional :: label
     character(len=C_ACC_MAX_LABEL_BYTES + 1) :: text

@@ -38,10 +38,20 @@ static c_acc_status read_trace_path(void) {
   return read_path("C_SMM_TRACE", ending, settings.trace_path);
 }
 
+static c_acc_status read_blas(void) {
+  static const char *const inexact[] = {"NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION",
+                                        "CUBLAS_EMULATE_DOUBLE_PRECISION"};
+  for (size_t i = 0; i < COUNT_OF(inexact); ++i)
+    if (strtol(environment_text(inexact[i]), NULL, 10)) settings.cublas_is_inexact = true;
+  settings.uses_blas = strcasecmp(environment_text("C_SMM_BLAS"), "none") != 0;
+  return read_path("C_SMM_BLAS", "", settings.blas_path);
+}
+
 c_acc_status settings_read(void) {
   settings = (struct settings){0};
   TRY(environment_switch("C_SMM_DETERMINISTIC", &settings.is_deterministic));
   TRY(environment_switch("C_SMM_VERIFY", &settings.verifies));
   TRY(read_table_path());
+  TRY(read_blas());
   return read_trace_path();
 }

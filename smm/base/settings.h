@@ -13,6 +13,9 @@ struct settings {
   bool table_is_named;       /* by the user, so it must exist */
   char table_path[PATH_MAX]; /* or "" */
   char trace_path[PATH_MAX]; /* this rank's, or "" */
+  bool uses_blas;
+  bool cublas_is_inexact;   /* its own variables let it use TF32 or an emulation */
+  char blas_path[PATH_MAX]; /* or "" to search for one */
 };
 
 extern struct settings settings;

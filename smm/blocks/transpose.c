@@ -69,8 +69,7 @@ static c_acc_status for_any_shape(const struct block_kernel *kernel, const struc
   const int64_t batch =
       MIN(blocks->given.count, (int64_t)DIVIDE_UP(SCRATCH_BYTES, block_bytes(blocks)));
   void *scratch = NULL;
-  TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, (size_t)batch * block_bytes(blocks), stream,
-                            &scratch));
+  TRY(c_acc_scratch_allocate((size_t)batch * block_bytes(blocks), stream, &scratch));
   const c_acc_status status = kernel ? in_tiles(kernel, blocks, scratch, batch, stream)
                                      : host_transpose(blocks, scratch, batch, stream);
   TRY(c_acc_memory_free(scratch, stream));

@@ -132,9 +132,8 @@ c_acc_status launch_stack(const struct kernel *kernel, const struct kernel *orde
     return launch_pieces(kernel, NULL, stack, NULL, stream);
   const size_t each = sizeof(int64_t) + format_entry_bytes(stack->problem.format);
   void *scratch = NULL;
-  TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE,
-                            each * (size_t)(MIN(stack->count, MAX_SORTED_ENTRIES) + 1), stream,
-                            &scratch));
+  TRY(c_acc_scratch_allocate(each * (size_t)(MIN(stack->count, MAX_SORTED_ENTRIES) + 1), stream,
+                             &scratch));
   const c_acc_status status = launch_pieces(kernel, order, stack, scratch, stream);
   TRY(c_acc_memory_free(scratch, stream));
   return status;

@@ -67,6 +67,9 @@ TEST(a_compact_shape_is_as_the_header_says) {
   OK(c_smm_multiply(&stack, NULL));
   OK(c_acc_copy_to_host(found, stack.c, sizeof found, NULL));
   for (int i = 0; i < 6; ++i) assert_true(found[i] == (i < 2 ? 2 : 4) * K);
+  OK(c_acc_memory_free((void *)stack.entries, NULL));
+  OK(c_acc_memory_free(inputs, NULL));
+  OK(c_acc_memory_free(stack.c, NULL));
 }
 
 TEST(a_mixed_stacks_bounds_are_only_a_hint) {

@@ -25,3 +25,28 @@ builds() {
   succeeds build/distributed
   prints 'on 1 ranks'
 }
+
+@test "conjugate_gradient, in C and in Fortran from one kernel source" {
+  builds conjugate_gradient
+  for program in build/cg_{c,fortran}; do
+    [[ -e $program || $program == *_c ]] || continue
+    succeeds "$program" 5
+    prints_line '^iteration 100: residual +[0-9.]+[eE]?-[0-9]{2,3}$'
+  done
+}
+
+@test "legendre" {
+  builds legendre
+  succeeds build/legendre 21 3
+  prints 'the coefficients are right'
+  refuses 'usage: legendre' build/legendre 0 3
+}
+
+@test "jacobi gives one field on any number of ranks" {
+  [[ -e $BUILD_DIR/bin/jacobi ]] || skip "there is no MPI for Fortran"
+  builds jacobi
+  for ranks in 1 3 8; do
+    C_ACC_CHECK_MEMORY=2 succeeds "$MPIEXEC" -n $ranks build/jacobi 13
+    prints 'has decayed to 0.280947531'
+  done
+}

@@ -29,8 +29,11 @@ function(add_core_suite name library ranks)
   list(TRANSFORM calls REPLACE subroutine "    call")
   list(JOIN calls "\n" calls)
   configure_file(kinds.F90.in ${name}_kinds.F90 @ONLY)
-  add_suite(${name} ${library} suite.f90 ${name}_kinds.F90 arrays.F90 graphs.F90 mappings.F90
-            runtime.F90 stacks.F90)
+  add_suite(${name} ${library} suite.f90 ${name}_kinds.F90 arrays.F90 deep.F90 graphs.F90
+            launch.F90 mappings.F90 runtime.F90 sections.F90 stacks.F90)
+  if(C_ACC_FORTRAN_C_DESCRIPTORS)
+    target_compile_definitions(${name} PRIVATE C_DESCRIPTORS)
+  endif()
 endfunction()
 
 if(C_ACC_FORTRAN_ASSUMED_RANK)
@@ -49,6 +52,8 @@ c_acc_instantiate(${CMAKE_CURRENT_SOURCE_DIR}/matrices/value.F90.in "${value_typ
 configure_file(matrices/values.F90.in values.F90 @ONLY)
 add_suite(fortran_matrices c_bsm_fortran values.F90 matrices/algebra.F90 matrices/blocks.F90
           matrices/files.F90 matrices/functions.F90 matrices/samples.f90 matrices/suite.f90)
+
+include(${CMAKE_CURRENT_SOURCE_DIR}/dense/Suite.cmake)
 
 set(generated ${PROJECT_BINARY_DIR}/bindings/fortran)
 set(bindings ${generated}/c_acc_fortran_sources/c_acc_bindings.f90

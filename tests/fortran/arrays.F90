@@ -14,7 +14,7 @@ contains
 
   subroutine list_array_tests()
     RUN(contiguous_sections_are_copied_in_place)
-    RUN(strided_sections_are_refused_by_name)
+    RUN(a_strided_section_is_neither_mapped_nor_filled)
     RUN(a_component_of_each_element_is_a_strided_section)
     RUN(empty_arrays_succeed)
     RUN(bad_bounds_and_sizes_are_refused)
@@ -44,7 +44,7 @@ contains
     call c_acc_memory_free(on_device)
   end subroutine
 
-  subroutine strided_sections_are_refused_by_name() bind(C)
+  subroutine a_strided_section_is_neither_mapped_nor_filled() bind(C)
     real, pointer :: on_device(:) => null()
     real, target :: host(4, 4)
     type(c_acc_scope) :: scope
@@ -58,22 +58,10 @@ contains
     CHECK(mapping_count() == 0)
 
     call c_acc_map(host)
-    call c_acc_update_device(host(4:1:-1, 1), STATUS)
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_update_device: array is a strided section')
-    call c_acc_update_host(host(:, ::2), STATUS)
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_update_host: array is a strided section')
-    CHECK(.not. c_acc_mapped(host(::2, 1), STATUS))
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_mapped: array is a strided section')
-    CHECK(.not. c_associated(c_acc_device_address(host(2, :), STATUS)))
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_device_address: array is a strided section')
     call c_acc_unmap(host(2, :), STATUS)
     REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_unmap: array is a strided section')
     call c_acc_unmap(host)
 
-    call c_acc_copy_to_device(on_device, host(1, :), STATUS)
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_copy_to_device: source is a strided section')
-    call c_acc_copy_to_host(host(1, :), on_device, STATUS)
-    REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_copy_to_host: destination is a strided section')
     ! A temporary would be filled by reading device memory.
     call c_acc_fill(on_device(::2), 0, STATUS)
     REFUSED(C_ACC_ERROR_ARGUMENT, 'c_acc_fill: array is a strided section')

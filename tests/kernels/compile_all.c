@@ -5,13 +5,20 @@
 #include "common/kernel_text.h"
 #include "compile.h"
 #include "smm/blocks/variant.h"
+#include "smm/dense/tiling.h"
 #include "smm/planning/heuristic.h"
 #include "smm/planning/source.h"
 #include "smm/tuning/table_text.h"
+#include "smm/vectors/source.h"
 
 #include <stdio.h>
 
 extern const char embedded_h100_csv[], embedded_primitives_cl[];
+
+static void compile_and_free(const char *architecture, const c_acc_kernel_source *source) {
+  OK(compile_text(architecture, source->text, source->shared_bytes));
+  free((char *)source->text);
+}
 
 static c_acc_status compile_plan(const char *architecture, const struct problem *problem,
                                  const struct plan *plan) {
@@ -20,8 +27,7 @@ static c_acc_status compile_plan(const char *architecture, const struct problem 
   c_acc_kernel_source source;
   TRY(geometry_of(plan, problem, &target, &geometry));
   OK(source_of(plan, problem, &target, &geometry, &source));
-  OK(compile_text(architecture, source.text, source.shared_bytes));
-  free((char *)source.text);
+  compile_and_free(architecture, &source);
   return C_ACC_SUCCESS;
 }
 
@@ -85,9 +91,26 @@ static void transposes_and_norms_compile(void **state) {
     struct group group;
     c_acc_kernel_source source;
     OK(variant_source(&variants[i], &target, &group, &source));
-    OK(compile_text(*state, source.text, source.shared_bytes));
-    free((char *)source.text);
+    compile_and_free(*state, &source);
   }
+}
+
+static void dense_products_and_vectors_compile(void **state) {
+  const struct target target = target_for(*state);
+  c_acc_kernel_source source;
+  for (int size = 0; size <= PLAIN_TILE; ++size) {
+    const struct product product = {size % TYPE_COUNT, size % 2, .transb = size / 2};
+    struct tiling tiling;
+    if (!tiling_of_size(size, &product, &target, &tiling)) continue;
+    OK(tiling_source(&tiling, &product, &target, &source));
+    compile_and_free(*state, &source);
+  }
+  OK(slices_source(C_SMM_DOUBLE, &target, &source));
+  compile_and_free(*state, &source);
+  OK(vector_source(KERNEL_CHANGE, C_SMM_COMPLEX_FLOAT, &target, &source));
+  compile_and_free(*state, &source);
+  OK(vector_source(KERNEL_REDUCE, C_SMM_DOUBLE, &target, &source));
+  compile_and_free(*state, &source);
 }
 
 static void the_heuristics_plans_fit_any_shape(void **state) {
@@ -149,6 +172,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(each_family_compiles, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_compile, argv[i]),
         cmocka_unit_test_prestate(transposes_and_norms_compile, argv[i]),
+        cmocka_unit_test_prestate(dense_products_and_vectors_compile, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_fit_any_shape, argv[i]),
         cmocka_unit_test(the_embedded_table_fits_its_device),
         cmocka_unit_test_prestate(an_unknown_architecture_compiles_or_is_named, argv[i]),

@@ -1,4 +1,4 @@
-/* The programs of examples/mapped, run as a user runs them. */
+/* The examples on mapped data, run as a user runs them. */
 #include "suite.h"
 
 #include <math.h>

@@ -7,9 +7,9 @@ load ../support
 # other. A new library needs only a line here.
 layers='
 acc   . mapping graph kernel memory runtime base
-smm   . multiply,blocks tuning host planning kernels base
+smm   . multiply,blocks,dense,vectors tuning host planning base kernels
 bsm   files,functions,mpi .,api distributed algebra product matrix device host,ranks base kernels
-bindings dbcsr,dbcsr_multiply,dbm,python relay
+bindings dbcsr,dbcsr_multiply,dbm,fortran,python relay
 tune  program peers,search,tables workloads base
 '
 

@@ -76,7 +76,7 @@ sources_with() {
   succeeds included_by bindings
   prints_only '^(bindings/|common/|include/c_(acc|smm|bsm)\.h$)'
   succeeds included_by examples
-  prints_only '^(examples|include)/'
+  prints_only '^(examples|include)/|[.]inc[?]$' # the build writes those
   succeeds included_by tune
   prints_only '^(tune/|smm/|common/|include/c_(acc|smm|bsm)\.h$)'
 }
@@ -118,7 +118,7 @@ sources_with() {
 
 @test "each library reads the environment in one file" {
   succeeds sources_with 'getenv\(' acc backends bindings common smm bsm
-  prints_only '^common/environment\.c$'
+  prints_only '^(common/environment|backends/host/settings)\.c$' # a plugin cannot use the first
   succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm bsm
   prints_only '^([a-z]+/base/settings|bindings/(dbcsr/lifecycle|relay/settings))\.c$'
 }

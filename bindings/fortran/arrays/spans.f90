@@ -8,11 +8,15 @@ module c_acc_spans
     enumerator :: FORM_CONTIGUOUS, FORM_STRIDED, FORM_ASSUMED_SIZE, FORM_ADDRESS
   end enum
 
-  ! The memory that an array occupies. An empty array starts at a null address.
+  integer, parameter :: MAX_RANK = 15
+
+  ! Where an array's elements lie. An empty array starts at a null address.
   type, bind(C) :: span
-    type(c_ptr) :: start = c_null_ptr
-    integer(c_size_t) :: bytes = 0
-    integer(c_int) :: form = FORM_CONTIGUOUS
+    type(c_ptr) :: start = c_null_ptr ! of the first element
+    integer(c_size_t) :: bytes = 0 ! of all elements
+    integer(c_int) :: form = FORM_CONTIGUOUS, rank = 0
+    integer(c_int64_t) :: element_bytes = 0, extents(MAX_RANK) = 0
+    integer(c_int64_t) :: steps(MAX_RANK) = 0 ! in bytes
   end type
 
   ! An empty pointer array is associated with this, since C gives no address for zero bytes.
@@ -20,14 +24,20 @@ module c_acc_spans
 
 contains
 
-  ! gfortran's IS_CONTIGUOUS overlooks the gaps in a pointer to a section such as points%x.
-  type(span) function span_between(first, last, count, element_bits) result(found)
-    type(c_ptr), intent(in) :: first, last
-    integer(c_size_t), intent(in) :: count
+  ! From the addresses of the first element, and of the next along each dimension. IS_CONTIGUOUS
+  ! would not do: gfortran's overlooks the gaps in a pointer to a section such as points%x.
+  type(span) function span_from(first, neighbours, extents, element_bits) result(found)
+    type(c_ptr), intent(in) :: first, neighbours(:)
+    integer(c_int64_t), intent(in) :: extents(:)
     integer, intent(in) :: element_bits
-    found = span(first, count * (element_bits / 8))
-    if (transfer(last, count) - transfer(first, count) /= found%bytes - element_bits / 8) &
-      found%form = FORM_STRIDED
+    integer :: axis
+    found = span(first, element_bits / 8, rank=size(extents), element_bytes=element_bits / 8)
+    do axis = 1, size(extents)
+      found%extents(axis) = extents(axis)
+      found%steps(axis) = transfer(neighbours(axis), found%bytes) - transfer(first, found%bytes)
+      if (extents(axis) > 1 .and. found%steps(axis) /= found%bytes) found%form = FORM_STRIDED
+      found%bytes = found%bytes * extents(axis)
+    end do
   end function
 
   logical function is_refused(array, name, stat, errmsg)
@@ -44,24 +54,6 @@ contains
       call refuse(name//' is an address; pass its bytes too, as an integer(c_size_t)', stat, errmsg)
     end select
   end function
-
-  subroutine copy(by_address, name, destination, source, stream, stat, errmsg)
-    procedure(copy_on_device_at) :: by_address
-    character(len=*), intent(in) :: name
-    type(span), intent(in) :: destination, source
-    type(c_acc_stream), intent(in), optional :: stream
-    include 'status.inc'
-    character(len=128) :: message
-    if (is_refused(destination, name//': destination', stat, errmsg)) return
-    if (is_refused(source, name//': source', stat, errmsg)) return
-    if (destination%bytes == source%bytes) then
-      call by_address(destination%start, source%start, source%bytes, stream, stat, errmsg)
-    else
-      write (message, '(2a, i0, a, i0)') name, ': destination has ', destination%bytes, &
-        ' bytes, but source has ', source%bytes
-      call refuse(message, stat, errmsg)
-    end if
-  end subroutine
 
   ! Returns whether `given` has an integer for each of `bounds`.
   logical function read_bounds(given, bounds) result(is_valid)

@@ -1,7 +1,7 @@
 ! The parts of the calls with arrays that do not depend on an array's type. An array may be in
 ! device memory, so these know only where it lies.
 module c_bsm_places
-  use c_acc_spans, only: FORM_STRIDED, nothing, span, span_between
+  use c_acc_spans, only: FORM_STRIDED, nothing, span, span_from
   use c_bsm_arguments
   implicit none
 

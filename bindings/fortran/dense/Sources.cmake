@@ -1,0 +1,48 @@
+# Included by c_acc_add_fortran_sources: the dense products and the vectors of the module c_smm.
+
+# The module for one element type, with the procedures of typed.F90.in for each rank.
+function(c_smm_generate_typed output name ranks)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(attribute "")
+  set(procedures "")
+  string(REPLACE complex_ "" real_name ${name})
+  set(real_type ${type_${real_name}})
+  set(is_real 0)
+  if(real_name STREQUAL name)
+    set(is_real 1)
+  endif()
+  c_acc_instantiate(${folder}/typed.F90.in ${name})
+  foreach(y_name IN ITEMS double float complex_double complex_float)
+    set(y_type ${type_${y_name}})
+    c_acc_instantiate(${folder}/convert.F90.in ${name})
+  endforeach()
+
+  string(REGEX MATCHALL "subroutine c_smm_[a-z0-9_]+" interfaces "${procedures}")
+  if(NOT is_real)
+    list(FILTER interfaces EXCLUDE REGEX "maximum|minimum")
+  endif()
+  list(TRANSFORM interfaces REPLACE "subroutine ((c_smm_[a-z_]+)_of_.*)"
+       "  public :: \\2\n  interface \\2\n    module procedure \\1\n  end interface\n")
+  list(JOIN interfaces "" interfaces)
+  string(REGEX MATCHALL "  public[^\n]+\n" names "${interfaces}")
+  string(REGEX REPLACE "  public[^\n]+\n" "" interfaces "${interfaces}")
+  list(REMOVE_DUPLICATES names)
+  list(JOIN names "" names)
+  configure_file(${folder}/module.F90.in ${output} @ONLY)
+endfunction()
+
+function(c_smm_add_dense_sources target generated has_assumed_rank)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(ranks 1 2 3)
+  if(has_assumed_rank)
+    set(ranks any)
+  endif()
+  target_sources(${target} PRIVATE ${folder}/arguments.f90 ${folder}/products.f90
+                 ${folder}/vectors.f90)
+  foreach(name IN ITEMS double float complex_double complex_float)
+    c_smm_generate_typed(${generated}/${name}.F90 ${name} "${ranks}")
+    target_sources(${target} PRIVATE ${generated}/${name}.F90)
+  endforeach()
+endfunction()
+
+c_smm_add_dense_sources(${target} ${generated} ${has_assumed_rank})

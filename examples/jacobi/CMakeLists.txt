@@ -1,0 +1,21 @@
+# A copy of examples/ builds this folder by itself, against an installed c_acc.
+cmake_minimum_required(VERSION 3.22)
+project(jacobi LANGUAGES C)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_language(Fortran)
+  find_package(c_acc REQUIRED COMPONENTS fortran)
+  find_package(MPI REQUIRED COMPONENTS Fortran)
+elseif(TARGET c_acc::fortran AND TARGET c_acc::bsm_mpi AND C_ACC_FORTRAN_C_DESCRIPTORS)
+  enable_language(Fortran)
+  find_package(MPI QUIET COMPONENTS Fortran)
+endif()
+if(NOT MPI_Fortran_HAVE_F08_MODULE)
+  return()
+endif()
+include(../Embed.cmake)
+
+add_executable(jacobi jacobi.f90)
+embed_for_fortran(jacobi sweep_lines sweep.cl)
+target_link_libraries(jacobi PRIVATE c_acc::fortran MPI::MPI_Fortran)
+set_target_properties(jacobi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
