@@ -36,6 +36,7 @@
   const int c_acc_most_joined = joins_groups ? C_ACC_MOST_THREADS / c_acc_width : 1;               \
   C_ACC_PENDING(float, c_acc_atomic_add_float);                                                    \
   C_ACC_PENDING(double, c_acc_atomic_add_double);                                                  \
+  struct c_acc_stream c_acc_streams[C_ACC_STREAMS] = {0};                                          \
   if (has_masks)                                                                                   \
     __builtin_memset(c_acc_work->c_acc_sits_out_until, 0,                                          \
                      sizeof c_acc_work->c_acc_sits_out_until);                                     \
@@ -62,7 +63,39 @@
 
 /* One loop ends before the next begins, so a barrier is needed only by the compiler: after it, a
  * kernel may use the same shared memory for another type. */
-#define C_ACC_BARRIER() __asm__ volatile("" ::: "memory")
+#define C_ACC_BARRIER()                                                                            \
+  c_acc_prefetch_streams(c_acc_streams);                                                           \
+  __asm__ volatile("" ::: "memory")
+
+/* A stream is an array of which each group takes the next part. A group prefetches the part of the
+ * group after the next, a few cache lines at each barrier. */
+enum { C_ACC_STREAMS = 4, C_ACC_PREFETCHED_BYTES = 256, C_ACC_LINE_BYTES = 64 };
+
+struct c_acc_stream {
+  __UINTPTR_TYPE__ part, next, end;
+};
+
+#define C_ACC_NOTE_STREAM(number, element)                                                         \
+  if (number < C_ACC_STREAMS)                                                                      \
+  c_acc_note_stream(&c_acc_streams[number % C_ACC_STREAMS],                                        \
+                    (__UINTPTR_TYPE__)C_ACC_AT(c_acc_first, element),                              \
+                    c_acc_width * sizeof *C_ACC_AT(0, element))
+
+static inline void c_acc_note_stream(struct c_acc_stream *stream, __UINTPTR_TYPE__ part,
+                                     __SIZE_TYPE__ bytes) {
+  const __UINTPTR_TYPE__ ahead = part + 2 * (part - stream->part);
+  *stream = (struct c_acc_stream){part, ahead, ahead == part ? ahead : ahead + bytes};
+}
+
+static inline __attribute__((always_inline)) void
+c_acc_prefetch_streams(struct c_acc_stream *streams) {
+  for (int i = 0; i < C_ACC_STREAMS; ++i) {
+    if (streams[i].next >= streams[i].end) continue;
+    for (int at = 0; at < C_ACC_PREFETCHED_BYTES; at += C_ACC_LINE_BYTES)
+      __builtin_prefetch((const void *)(streams[i].next + at));
+    streams[i].next += C_ACC_PREFETCHED_BYTES;
+  }
+}
 
 /* Masks. A thread that sits out has the number of the statement at whose end it rejoins. */
 #define C_ACC_MASK c_acc_work->c_acc_sits_out_until[C_ACC_SLOT]

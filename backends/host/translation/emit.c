@@ -8,6 +8,7 @@ struct emitter {
   struct output *output;
   const struct kernel_tree *kernel;
   bool is_masked; /* some threads of the range may be sitting out */
+  int *streams;   /* that have been noted for prefetching */
   int loop;       /* the number of the first statement in the current loop over threads */
 };
 
@@ -79,10 +80,34 @@ static void emit_leave(struct emitter emitter, const struct statement *leave) {
 
 static void emit(struct emitter emitter, const struct statement *statement);
 
+static bool is_repeated(const struct statement *statement) {
+  for (const struct statement *at = statement->parent; at; at = at->parent)
+    if (at->kind == LOOP) return true;
+  return false;
+}
+
+/* A group with barriers reads its part of an array in one burst, and then leaves memory idle. So
+ * the arrays of the loop over threads that begins with `first` are noted, for the barriers to
+ * prefetch. */
+static void note_streams(struct emitter emitter, const struct statement *first) {
+  if (!emitter.kernel->body->has_barrier || is_repeated(first)) return;
+  for (const struct statement *root = first; root && !is_collective(root); root = root->next)
+    for (const struct statement *at = root; at; at = walk(root, at)) {
+      const struct range expression = expression_of(at);
+      for (const struct token *token = expression.first; token < expression.end; ++token) {
+        const struct token *end = end_of_streamed_element(emitter.kernel, token);
+        if (!end) continue;
+        put(emitter.output, "C_ACC_NOTE_STREAM(%d, ", (*emitter.streams)++);
+        put_between(emitter, "&", (struct range){token, end}, ");\n");
+      }
+    }
+}
+
 /* Writes one loop over threads. Returns the statement after those that it runs. */
 static const struct statement *emit_thread_loop(struct emitter emitter, const struct statement *at,
                                                 bool *loses_threads) {
   emitter.loop = at->number;
+  note_streams(emitter, at);
   put(emitter.output, "C_ACC_EACH_THREAD %s{{\n",
       emitter.is_masked ? "if (C_ACC_TAKES_PART) " : "");
   for (; at && !is_collective(at); at = at->next) {
@@ -237,6 +262,6 @@ static void emit(struct emitter emitter, const struct statement *statement) {
 }
 
 void emit_body(struct output *output, const struct kernel_tree *kernel) {
-  emit((struct emitter){output, .kernel = kernel}, kernel->body);
+  emit((struct emitter){output, kernel, .streams = &(int){0}}, kernel->body);
 }
 /* NOLINTEND(misc-no-recursion) */

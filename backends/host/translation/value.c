@@ -132,3 +132,24 @@ bool has_consecutive_subscript(const struct kernel_tree *kernel, struct range ex
       return true;
   return false;
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): the size of a recomputed value is bounded */
+static bool may_divide(struct range expression) {
+  for (const struct token *at = expression.first; at < expression.end; ++at)
+    if (at->variable ? at->variable->storage == RECOMPUTED && may_divide(at->variable->value)
+                     : is(at, "/ %") || (function_at(at) &&
+                                         strncmp(at->name->text, "c_acc_", strlen("c_acc_")) != 0))
+      return true;
+  return false;
+}
+
+const struct token *end_of_streamed_element(const struct kernel_tree *kernel,
+                                            const struct token *at) {
+  if (!at->variable || !(at->variable->declaration.traits & TYPE_POINTER) || !is(at + 1, "["))
+    return NULL;
+  const struct range element = {at, skip(at + 1)};
+  const struct value array = scan(kernel, (struct range){at, at + 1});
+  const struct value index = value_of(kernel, inside(at + 1));
+  const bool streams = array.spread == UNIFORM && index.spread == CONSECUTIVE;
+  return streams && array.is_stable && index.is_stable && !may_divide(element) ? element.end : NULL;
+}

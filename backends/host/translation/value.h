@@ -26,4 +26,9 @@ bool find_bound(const struct kernel_tree *kernel, const struct statement *statem
 /* Whether neighbouring threads seem to use neighbouring elements of some array. */
 bool has_consecutive_subscript(const struct kernel_tree *kernel, struct range expression);
 
+/* If `at` begins an element such as x[i] that neighbouring threads take from neighbouring places,
+ * and whose address can be computed at any time without harm, returns its end; else NULL. */
+const struct token *end_of_streamed_element(const struct kernel_tree *kernel,
+                                            const struct token *at);
+
 #endif
