@@ -13,6 +13,7 @@
 #include "acc/runtime/fence.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
+#include "acc/runtime/signal_handlers.h"
 #include "acc/runtime/stream.h"
 
 static c_acc_status create_device_state(int device_count) {
@@ -46,6 +47,14 @@ static bool are_cpu_devices_idle(void) {
   return are_idle;
 }
 
+static bool runs_kernels_in_process(void) {
+  for (int i = 0; i < devices_count(); ++i) {
+    const c_acc_device_info *info = &device_at(i)->info;
+    if (info->kind == C_ACC_DEVICE_CPU && info->language == C_ACC_LANGUAGE_OPENCL) return true;
+  }
+  return false;
+}
+
 static c_acc_status start(void) {
   int device_count = 0;
   TRY(error_in_call(settings_read()));
@@ -54,10 +63,11 @@ static c_acc_status start(void) {
   if (status != C_ACC_SUCCESS) {
     destroy_device_state();
     plugin_close();
-  } else if (backend.kernel_compile) {
-    exit_guard(are_cpu_devices_idle);
+    return status;
   }
-  return status;
+  if (backend.kernel_compile) exit_guard(are_cpu_devices_idle);
+  if (runs_kernels_in_process()) signal_handlers_lend();
+  return C_ACC_SUCCESS;
 }
 
 static c_acc_status stop(void) {
@@ -72,6 +82,7 @@ static c_acc_status stop(void) {
   cache_clear();
   destroy_device_state();
   plugin_close();
+  signal_handlers_reclaim();
   return status;
 }
 

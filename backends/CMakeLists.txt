@@ -1,8 +1,15 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
-c_acc_add_plugin(host ${sources} ../common/host/threads.c ../common/host/thread_limit.c)
-c_acc_embed(c_acc_backend_host host/language/compiled.h host/language/loops.h
-  host/language/mathematics.h host/language/prelude.h)
-target_link_libraries(c_acc_backend_host PRIVATE c_acc_openmp ${CMAKE_DL_LIBS})
+# c_acc_add_host_plugin(NAME [FILE_TO_EMBED...])
+function(c_acc_add_host_plugin name)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${here}/host/*.c)
+  file(GLOB language CONFIGURE_DEPENDS ${here}/host/language/*.h)
+  c_acc_add_plugin(${name} ${sources}
+    ${here}/../common/host/threads.c ${here}/../common/host/thread_limit.c)
+  c_acc_embed(c_acc_backend_${name} ${language} ${ARGN})
+  target_link_libraries(c_acc_backend_${name} PRIVATE c_acc_openmp ${CMAKE_DL_LIBS})
+endfunction()
+
+c_acc_add_host_plugin(host)
 
 function(c_acc_add_gpu_plugin name vendor)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})

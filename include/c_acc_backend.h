@@ -21,6 +21,9 @@ typedef struct c_acc_services {
   size_t size;
   /* Sets the thread's message, to which the core adds the call's name. Returns `status`. */
   c_acc_status (*fail)(c_acc_status status, const char *format, ...) C_ACC_PRINTF(2, 3);
+  /* 1 if `auto` tries the plugin, and so takes it only for a GPU. A plugin that can tell that there
+   * is none should then fail before it starts a driver. An older core's `size` ends before this. */
+  int is_automatic;
 } c_acc_services;
 
 typedef enum c_acc_direction {

@@ -1,6 +1,7 @@
 #include "compile.h"
 
 #include "acc/base/error.h"
+#include "acc/runtime/first_compilation.h"
 #include "acc/runtime/plugin.h"
 #include "cache.h"
 #include "common/kernel_text.h"
@@ -42,6 +43,7 @@ static c_acc_status compile(void *context, struct binary *binary) {
 
   const c_acc_device_info *info = &job->device->info;
   c_acc_log(2, "compiling %s for %s: %s", job->source->entry, info->architecture, job->options);
+  first_compilation_begin();
   const c_acc_status status =
       backend.kernel_compile(job->device->index, job->text, options, &binary->data, &binary->bytes);
   if (status != C_ACC_ERROR_COMPILE) return status;

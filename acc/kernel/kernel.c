@@ -2,11 +2,11 @@
 
 #include "acc/base/handle.h"
 #include "acc/memory/memory.h"
-#include "acc/runtime/exit.h"
 #include "acc/runtime/fence.h"
 #include "acc/runtime/lifecycle.h"
 #include "acc/runtime/plugin.h"
 #include "acc/runtime/stream.h"
+#include "acc/runtime/vendor_call.h"
 #include "common/input_struct.h"
 #include "compile.h"
 
@@ -43,6 +43,16 @@ static c_acc_status check_source(const c_acc_kernel_source *source, const struct
   return C_ACC_SUCCESS;
 }
 
+struct build {
+  const c_acc_kernel_source *source;
+  struct kernel *kernel;
+};
+
+static c_acc_status build_kernel(void *context) {
+  const struct build *build = context;
+  return compile_and_load(build->kernel->device, build->source, &build->kernel->object);
+}
+
 c_acc_status c_acc_kernel_create(int device, const c_acc_kernel_source *source,
                                  c_acc_kernel *kernel) {
   ENTER();
@@ -54,10 +64,7 @@ c_acc_status c_acc_kernel_create(int device, const c_acc_kernel_source *source,
   ours.size = sizeof ours;
   TRY(device_get(device, &value.device));
   TRY(check_source(&ours, value.device));
-  TRY(exit_enter_compiler());
-  const c_acc_status compiled = compile_and_load(value.device, &ours, &value.object);
-  exit_leave_compiler();
-  TRY(compiled);
+  TRY(vendor_compile(build_kernel, &(struct build){&ours, &value}));
 
   struct kernel *created = malloc(sizeof *created);
   if (!created) {

@@ -4,6 +4,7 @@
 #include "common/input_struct.h"
 #include "lifecycle.h"
 #include "plugin.h"
+#include "vendor_call.h"
 
 #include <stdlib.h>
 
@@ -30,14 +31,26 @@ static c_acc_status describe(struct device *device, int index) {
   return C_ACC_SUCCESS;
 }
 
+static bool suits_ranks(const struct device *device, bool needs_fp64) {
+  return needs_fp64 ? is_gpu_with_fp64(&device->info) : device->info.kind == devices->info.kind;
+}
+
+/* Ranks spread over the GPUs with FP64 or, if there is none, over the devices of the first kind. */
+static int device_of_rank(int rank) {
+  bool needs_fp64 = false;
+  for (int i = 0; i < device_count; ++i) needs_fp64 |= is_gpu_with_fp64(&devices[i].info);
+  int suited = 0;
+  for (int i = 0; i < device_count; ++i) suited += suits_ranks(&devices[i], needs_fp64);
+  for (int i = 0, place = 0; i < device_count; ++i)
+    if (suits_ranks(&devices[i], needs_fp64) && place++ == rank % suited) return i;
+  return 0;
+}
+
 static c_acc_status select_default(void) {
   if (settings.device >= device_count)
     return FAIL(C_ACC_ERROR_UNAVAILABLE, "C_ACC_DEVICE is %d, but backend %s has devices 0 to %d",
                 settings.device, plugin_name(), device_count - 1);
-  /* Ranks spread over the GPUs only, where a backend lists processors after them. */
-  int alike = 1;
-  while (alike < device_count && devices[alike].info.kind == devices[0].info.kind) ++alike;
-  selected = settings.device >= 0 ? settings.device : settings.local_rank % alike;
+  selected = settings.device >= 0 ? settings.device : device_of_rank(settings.local_rank);
   c_acc_log(1, "backend %s, device %d: %s", plugin_name(), selected, devices[selected].info.name);
   return C_ACC_SUCCESS;
 }
@@ -65,7 +78,8 @@ struct device *device_at(int index) {
   return &devices[index];
 }
 
-static c_acc_status open_device(struct device *device) {
+static c_acc_status open_device(void *opaque) {
+  struct device *device = opaque;
   TRY(backend.device_open(device->index, &device->native));
   c_acc_status status = C_ACC_SUCCESS;
   if (backend.stream_priorities)
@@ -97,7 +111,8 @@ c_acc_status device_get(int index, struct device **device) {
   TRY(device_check_alive(*device));
   if ((*device)->is_open) return C_ACC_SUCCESS;
   pthread_mutex_lock(&(*device)->opening);
-  const c_acc_status status = (*device)->is_open ? C_ACC_SUCCESS : open_device(*device);
+  const c_acc_status status =
+      (*device)->is_open ? C_ACC_SUCCESS : vendor_call(open_device, *device);
   pthread_mutex_unlock(&(*device)->opening);
   return status;
 }

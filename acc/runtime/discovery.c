@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,9 @@ static c_acc_status scan(const char *folder, c_acc_status (*found)(const char *,
   struct dirent **files = NULL;
   const int count = scandir(folder, &files, is_plugin, alphasort);
   if (count < 0 && errno == ENOMEM) return FAIL_NO_HOST_MEMORY();
+  if (count < 0 && (errno == EMFILE || errno == ENFILE))
+    return FAIL(C_ACC_ERROR_UNAVAILABLE, "cannot look for plugins in %s: %s", folder,
+                strerror(errno));
   if (count < 0) c_acc_log(1, "cannot look for plugins in %s: %s", folder, strerror(errno));
 
   c_acc_status status = C_ACC_SUCCESS;
@@ -61,6 +65,14 @@ c_acc_status discover_plugins(c_acc_status (*found)(const char *name, const char
   return *library_folder ? scan(library_folder, found) : C_ACC_SUCCESS;
 }
 
+static c_acc_status refuse_unloadable(const char *cause) {
+  const bool is_too_old = strstr(cause, "undefined symbol") || strstr(cause, ": version `");
+  return FAIL(C_ACC_ERROR_UNAVAILABLE, "its plugin does not load: %s%s", cause,
+              is_too_old ? "; so the driver or runtime here is older than the one that it was "
+                           "built for. Update that, or build c_acc with an older toolkit"
+                         : "");
+}
+
 /* Plugins are never unloaded: vendors' libraries leave threads and exit handlers behind. */
 static c_acc_status find_entry(const char *name, const char *path, plugin_entry **entry) {
   if (!*path)
@@ -72,7 +84,7 @@ static c_acc_status find_entry(const char *name, const char *path, plugin_entry 
     if (strcmp(built_in_names[i], name) == 0) return C_ACC_SUCCESS;
   }
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  if (!library) return FAIL(C_ACC_ERROR_UNAVAILABLE, "its plugin does not load: %s", dlerror());
+  if (!library) return refuse_unloadable(dlerror());
   *(void **)entry = dlsym(library, "c_acc_backend_entry");
   if (*entry) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_UNAVAILABLE, "%s has no c_acc_backend_entry", path);

@@ -2,7 +2,8 @@
  * handler of ours that is registered once comes too late. Two things put it first:
  * - Before any handler, exit runs the calling thread's thread-local destructors. The main thread
  *   has one of ours, and so has each thread that has made a call.
- * - For an exit on any other thread, the handler is registered anew after each compilation. */
+ * - For an exit on any other thread, the handler is registered anew after each compilation, and
+ *   all through the first one, in which a compiler registers most of its own. */
 #include "exit.h"
 
 #include "acc/base/error.h"
@@ -142,6 +143,11 @@ c_acc_status exit_enter_compiler(void) {
   --compiling;
   exit_admit_call();
   return FAIL(C_ACC_ERROR_LIFECYCLE, "the process is exiting, so the compiler may be gone");
+}
+
+/* It withdraws none, since an exit could begin between that and the new registration. */
+void exit_renew_handler(void) {
+  if (!is_exiting) __cxa_atexit(stop_other_threads, NULL, &handler_lock);
 }
 
 void exit_leave_compiler(void) {

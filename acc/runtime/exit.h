@@ -22,4 +22,8 @@ void exit_release_threads(void);
 c_acc_status exit_enter_compiler(void);
 void exit_leave_compiler(void);
 
+/* Gets ahead of the handlers that a compiler has registered so far. Any thread may call it while
+ * one is in the compiler. Each call takes 32 bytes, until that thread leaves. */
+void exit_renew_handler(void);
+
 #endif

@@ -17,9 +17,11 @@ struct fence {
     uint64_t work;
   } first, *more;
   size_t count, more_capacity;
+  uint64_t epoch; /* of a fence behind all streams of all devices, which has no posts; else 0 */
 };
 
-/* Both need a cleared fence. A NULL device stands for all devices. */
+/* Both need a cleared fence. A NULL device stands for all devices; that takes constant time, and
+ * cannot fail. */
 void fence_place(struct fence *fence, struct stream *stream);
 c_acc_status fence_place_on_all(struct fence *fence, const struct device *device);
 

@@ -5,6 +5,7 @@
 #include "common/input_struct.h"
 #include "discovery.h"
 #include "lifecycle.h"
+#include "vendor_call.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -105,16 +106,24 @@ static c_acc_status load_table(const struct candidate *candidate) {
 }
 
 static c_acc_status check_devices(int device_count, bool needs_gpu) {
-  c_acc_device_info first = {.size = sizeof first};
   if (device_count < 1) return FAIL(C_ACC_ERROR_UNAVAILABLE, "it has no device");
-  TRY(backend.device_query(0, &first));
-  if (needs_gpu && first.kind != C_ACC_DEVICE_GPU)
-    return FAIL(C_ACC_ERROR_UNAVAILABLE, "it has no GPU, and other devices are only taken by name");
-  return C_ACC_SUCCESS;
+  const char *lesser_gpu = NULL;
+  for (int device = 0; device < device_count; ++device) {
+    c_acc_device_info info = {.size = sizeof info};
+    TRY(backend.device_query(device, &info));
+    if (!needs_gpu || is_gpu_with_fp64(&info)) return C_ACC_SUCCESS;
+    if (info.kind == C_ACC_DEVICE_GPU) lesser_gpu = info.name ? info.name : "its GPU";
+  }
+  if (lesser_gpu)
+    return FAIL(C_ACC_ERROR_UNAVAILABLE,
+                "%s lacks FP64 or 64-bit atomics, and such a GPU is only taken by name",
+                lesser_gpu);
+  return FAIL(C_ACC_ERROR_UNAVAILABLE, "it has no GPU, and other devices are only taken by name");
 }
 
 static c_acc_status open_candidate(struct candidate *candidate, bool needs_gpu, int *device_count) {
-  static const c_acc_services services = {sizeof services, error_fail};
+  static c_acc_services services = {.size = sizeof services, .fail = error_fail};
+  services.is_automatic = needs_gpu;
   TRY(load_table(candidate));
   TRY(backend.open(&services, device_count));
   const c_acc_status status = check_devices(*device_count, needs_gpu);
@@ -151,13 +160,15 @@ static c_acc_status open_first_usable(int *device_count) {
   return FAIL(C_ACC_ERROR_UNAVAILABLE, "no backend can be used, not even host: %s", error_cause());
 }
 
-c_acc_status plugin_open(int *device_count) {
+static c_acc_status choose_and_open(void *device_count) {
   candidate_count = 0;
   for (int i = 0; i < AUTO_COUNT; ++i) TRY(add_candidate(auto_order[i], ""));
   TRY(discover_plugins(add_candidate));
   return *settings.backend ? open_named(settings.backend, device_count)
                            : open_first_usable(device_count);
 }
+
+c_acc_status plugin_open(int *device_count) { return vendor_load(choose_and_open, device_count); }
 
 void plugin_close(void) { backend.close(); }
 

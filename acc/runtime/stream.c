@@ -59,7 +59,7 @@ void stream_delete(void *opaque) {
   pthread_mutex_unlock(&all_lock);
 
   pthread_mutex_lock(&stream->lock);
-  stream->completed = UINT64_MAX; /* so that no fence looks at the object again */
+  progress_end(&stream->progress); /* so that no fence looks at the object again */
   if (stream->probe) backend.event_destroy(stream->probe);
   backend.stream_destroy(stream->object);
   pthread_mutex_unlock(&stream->lock);
@@ -151,15 +151,10 @@ c_acc_status stream_submit(struct stream *stream, const struct command *command)
   return status;
 }
 
-void stream_mark_completed(struct stream *stream, uint64_t work) {
-  uint64_t known = stream->completed;
-  while (known < work && !atomic_compare_exchange_weak(&stream->completed, &known, work)) continue;
-}
-
 c_acc_status stream_synchronize(struct stream *stream) {
-  const uint64_t work = stream->submitted;
+  const struct progress_mark mark = progress_mark(&stream->progress);
   TRY(device_result(stream->device, backend.stream_synchronize(stream->object)));
-  stream_mark_completed(stream, work);
+  progress_reach(&stream->progress, mark);
   return C_ACC_SUCCESS;
 }
 
@@ -203,7 +198,7 @@ c_acc_status c_acc_stream_adopt(int device, void *native, c_acc_stream *stream) 
   TRY(device_get(device, &found));
   TRY(device_result(found, backend.stream_adopt(found->index, native, &object)));
   TRY(wrap(found, object, &adopted));
-  adopted->is_shared = true;
+  progress_share(&adopted->progress);
   return publish(adopted, stream);
 }
 
@@ -251,7 +246,8 @@ c_acc_status c_acc_stream_position(c_acc_stream stream, uint64_t *position) {
   REQUIRE_POINTER(position);
   struct stream *found = NULL;
   TRY(stream_get(stream, &found));
-  *position = found->is_shared || found->recording ? 0 : found->first_position + found->submitted;
+  const bool is_known = !found->progress.is_shared && !found->recording;
+  *position = is_known ? found->first_position + found->progress.submitted : 0;
   return C_ACC_SUCCESS;
 }
 
@@ -261,6 +257,6 @@ c_acc_status c_acc_stream_native(c_acc_stream stream, void **native) {
   struct stream *found = NULL;
   TRY(stream_get(stream, &found));
   *native = backend.stream_native ? backend.stream_native(found->object) : NULL;
-  if (*native) found->is_shared = true;
+  if (*native) progress_share(&found->progress);
   return C_ACC_SUCCESS;
 }

@@ -5,6 +5,7 @@
 #include "acc/base/list.h"
 #include "command.h"
 #include "device.h"
+#include "progress.h"
 
 /* What takes a stream's work instead of the plugin, while the stream records a graph. */
 struct recorder {
@@ -18,18 +19,16 @@ struct stream {
   struct device *device;
   void *object;          /* the plugin's */
   atomic_int references; /* the handle's, and one for each fence */
-  atomic_bool is_shared; /* the client has the native stream, so we do not see all of its work */
   bool is_default;
   struct link in_all;
 
-  /* Work is numbered from 1 after it is enqueued; `completed` is what is known to be done. */
-  _Atomic uint64_t submitted, completed;
+  struct progress progress;
   uint64_t first_position;
 
   /* Held to use `object` without holding the handle, and for the probe. */
   pthread_mutex_t lock;
-  void *probe;        /* an event with which fences poll, created on demand */
-  uint64_t probed_to; /* the work that it has captured */
+  void *probe;                    /* an event with which fences poll, created on demand */
+  struct progress_mark probed_to; /* what it has captured */
 
   struct recorder *_Atomic recording; /* NULL while the stream runs its work */
   pthread_mutex_t recording_lock;     /* held to change it, or what it points to */
@@ -65,11 +64,13 @@ void stream_unlock_recording(struct stream *stream);
 c_acc_status stream_submit(struct stream *stream, const struct command *command);
 
 /* Follows each piece of work that the plugin was given for the stream. */
-static inline void stream_count_work(struct stream *stream) { ++stream->submitted; }
+static inline void stream_count_work(struct stream *stream) {
+  progress_add_work(&stream->progress);
+}
 
 /* Whether all its work is known to be done. */
 static inline bool stream_is_idle(const struct stream *stream) {
-  return stream->completed >= stream->submitted;
+  return stream->progress.completed >= stream->progress.submitted;
 }
 
 /* Takes the status of a plugin call that enqueues work, and passes it on. */
@@ -77,8 +78,6 @@ static inline c_acc_status stream_enqueued(struct stream *stream, c_acc_status s
   if (status == C_ACC_SUCCESS) stream_count_work(stream);
   return device_result(stream->device, status);
 }
-
-void stream_mark_completed(struct stream *stream, uint64_t work);
 
 c_acc_status stream_synchronize(struct stream *stream);
 

@@ -1,7 +1,9 @@
 /* CUDA's devices and their primary contexts. */
+#include "device.h"
 #include "compiler.h"
 #include "gpu.h"
 
+#include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -32,13 +34,26 @@ gpu_result gpu_unbind(gpu_result result) {
   return result;
 }
 
+/* A driver loads the binaries of any toolkit up to its own major version. */
+static c_acc_status check_driver(void) {
+  int driver = 0, major = 0, minor = 0;
+  TRY(GPU_CHECK(cuDriverGetVersion(&driver)));
+  nvrtcVersion(&major, &minor);
+  if (driver / 1000 >= major) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_UNAVAILABLE,
+              "the driver is for CUDA %d.%d, and too old for the kernels of NVRTC %d.%d. Update "
+              "the driver, or build c_acc with an older toolkit",
+              driver / 1000, driver % 1000 / 10, major, minor);
+}
+
 c_acc_status gpu_open(int *device_count) {
   if (GPU_CHECK(cuInit(0)) || GPU_CHECK(cuDeviceGetCount(device_count)))
     return C_ACC_ERROR_UNAVAILABLE;
   if (*device_count == 0) return FAIL(C_ACC_ERROR_UNAVAILABLE, "CUDA sees no device");
+  TRY(check_driver());
   compiler_name(compiler, sizeof compiler);
   devices = calloc((size_t)*device_count, sizeof *devices);
-  return devices ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
+  return devices ? gpu_require_usable(*device_count) : FAIL_NO_HOST_MEMORY();
 }
 
 void gpu_close(void) { free(devices); }
@@ -73,7 +88,7 @@ c_acc_status gpu_device_query(int index, c_acc_device_info *info) {
   info->compiler = compiler;
   info->kind = C_ACC_DEVICE_GPU;
   info->language = C_ACC_LANGUAGE_CUDA;
-  info->features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE | C_ACC_FEATURE_POINTERS;
+  info->features = gpu_features_of(info->architecture);
   info->memory_bytes = memory_bytes;
   info->shared_bytes = (uint64_t)shared_bytes;
   return C_ACC_SUCCESS;

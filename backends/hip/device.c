@@ -1,4 +1,5 @@
 /* HIP's devices. */
+#include "device.h"
 #include "compiler.h"
 #include "gpu.h"
 
@@ -32,7 +33,7 @@ c_acc_status gpu_open(int *device_count) {
   if (*device_count == 0) return FAIL(C_ACC_ERROR_UNAVAILABLE, "HIP sees no device");
   compiler_name(compiler, sizeof compiler);
   devices = calloc((size_t)*device_count, sizeof *devices);
-  return devices ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();
+  return devices ? gpu_require_usable(*device_count) : FAIL_NO_HOST_MEMORY();
 }
 
 void gpu_close(void) { free(devices); }
@@ -49,7 +50,7 @@ c_acc_status gpu_device_query(int index, c_acc_device_info *info) {
   info->compiler = compiler;
   info->kind = C_ACC_DEVICE_GPU;
   info->language = C_ACC_LANGUAGE_HIP;
-  info->features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE | C_ACC_FEATURE_POINTERS;
+  info->features = gpu_features_of(info->architecture);
   info->memory_bytes = device->totalGlobalMem;
   info->shared_bytes = device->sharedMemPerBlock;
   info->compute_units = device->multiProcessorCount;

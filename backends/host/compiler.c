@@ -15,7 +15,7 @@
 
 enum { MAX_WORDS = 1024, SHARED_BYTES = 256 << 10, PRELUDE_BYTES = 32 << 10 };
 
-extern const char embedded_prelude_h[];
+extern const char embedded_definitions_h[];
 
 static char name[NAME_MAX + 1], prelude[PRELUDE_BYTES];
 static pthread_mutex_t prelude_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,7 +45,7 @@ static void write_prelude(void) {
   char processor[PROCESSOR_BYTES];
   stat(host_settings.compiler, &file);
   processor_identify(processor);
-  const int start = snprintf(prelude, sizeof prelude, "%s\n// ", embedded_prelude_h);
+  const int start = snprintf(prelude, sizeof prelude, "%s\n// ", embedded_definitions_h);
   snprintf(prelude + start, sizeof prelude - (size_t)start, "%s %lld %lld %s %s.",
            host_settings.compiler, (long long)file.st_size, (long long)file.st_mtime,
            host_settings.options, processor);

@@ -1,10 +1,13 @@
 /* The devices of all platforms, each with a context of its own. */
+#include "common/thread_trial.h"
 #include "opencl.h"
+#include "presence.h"
 
 #include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 
@@ -16,16 +19,24 @@ extern const char embedded_prelude_h[];
 struct device *devices;
 static int device_count;
 
-static void list_devices(cl_platform_id platform, bool wants_gpus) {
+/* In the order in which the devices are listed. */
+enum grade { GPU_WITH_FP64, OTHER_GPU, OTHER_DEVICE, GRADE_COUNT };
+
+static enum grade grade_of(cl_device_id id) {
+  cl_device_type type = 0;
+  cl_device_fp_config double_precision = 0;
+  clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+  clGetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof double_precision, &double_precision, NULL);
+  return !(type & CL_DEVICE_TYPE_GPU) ? OTHER_DEVICE : double_precision ? GPU_WITH_FP64 : OTHER_GPU;
+}
+
+static void list_devices(cl_platform_id platform, enum grade wanted) {
   cl_device_id ids[MAX_DEVICES];
   cl_uint count = 0;
   /* A platform without devices, or a broken one, must not hide the others. */
   if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS) return;
-  for (cl_uint i = 0; i < count && i < MAX_DEVICES && device_count < MAX_DEVICES; ++i) {
-    cl_device_type type = 0;
-    clGetDeviceInfo(ids[i], CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    if (!(type & CL_DEVICE_TYPE_GPU) == !wants_gpus) devices[device_count++].id = ids[i];
-  }
+  for (cl_uint i = 0; i < count && i < MAX_DEVICES && device_count < MAX_DEVICES; ++i)
+    if (grade_of(ids[i]) == wanted) devices[device_count++].id = ids[i];
 }
 
 static void close_backend(void) {
@@ -33,8 +44,24 @@ static void close_backend(void) {
   free(devices);
 }
 
+/* At its start, a driver for CPUs takes a thread for each core. PoCL aborts if it is denied one. */
+static c_acc_status check_threads(bool may_have_gpu) {
+  static bool has_passed;
+  const int wanted = may_have_gpu ? 1 : (int)sysconf(_SC_NPROCESSORS_ONLN);
+  const int granted = has_passed ? wanted : try_threads(wanted);
+  has_passed = granted == wanted;
+  if (has_passed) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_UNAVAILABLE,
+              "its drivers start threads, and the system allows only %d more", granted);
+}
+
 static c_acc_status open_backend(const c_acc_services *services, int *count) {
   core = services;
+  const bool may_have_gpu = gpu_may_be_present();
+  if (!may_have_gpu && core->size > offsetof(c_acc_services, is_automatic) && core->is_automatic)
+    return FAIL(C_ACC_ERROR_UNAVAILABLE,
+                "it has no GPU, since /dev shows none, and other devices are only taken by name");
+  TRY(check_threads(may_have_gpu));
   cl_platform_id platforms[MAX_PLATFORMS];
   cl_uint platform_count = 0;
   const cl_int result = clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
@@ -45,9 +72,9 @@ static c_acc_status open_backend(const c_acc_services *services, int *count) {
   devices = calloc(MAX_DEVICES, sizeof *devices);
   if (!devices) return FAIL_NO_HOST_MEMORY();
   device_count = 0;
-  for (int wants_gpus = 1; wants_gpus >= 0; --wants_gpus)
+  for (enum grade wanted = 0; wanted < GRADE_COUNT; ++wanted)
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; ++i)
-      list_devices(platforms[i], wants_gpus);
+      list_devices(platforms[i], wanted);
   *count = device_count;
   if (device_count) return C_ACC_SUCCESS;
   close_backend();

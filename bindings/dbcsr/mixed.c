@@ -4,7 +4,6 @@
 #include "common/status.h"
 #include "upload.h"
 
-#include <stdbool.h>
 #include <string.h>
 #ifdef __SSE2__
 #  include <emmintrin.h>
@@ -22,50 +21,67 @@ struct halves {
   c_smm_stack of[2];
 };
 
+static ptrdiff_t task_bytes(const c_smm_stack *stack) {
+  return stack->format == C_SMM_MIXED_COMPACT ? COMPACT_BYTES : TASK_BYTES;
+}
+
 static int32_t compact_shape(const int *row) {
   return row[0] + (C_SMM_MAX_COMPACT_EDGE + 1) * (row[1] + (C_SMM_MAX_COMPACT_EDGE + 1) * row[2]);
 }
 
-/* Packs a stack whose B blocks are all transposed, as is usual. This loop limits the rate of one
- * submitting thread. Its stores bypass the CPU's cache, so the pinned buffer is not read first, and
- * the upload need not fetch it from the cache. */
-static void pack_compactly(const int *rows, int count, char *tasks, struct halves *halves) {
-  for (ptrdiff_t i = 0; i < count; ++i) {
-    const int *row = rows + i * HOST_ROW;
-    __builtin_prefetch(rows + MIN(i + PREFETCHED_ROWS, count) * HOST_ROW);
+/* Packing limits the rate of one submitting thread. These stores bypass the CPU's cache, so the
+ * pinned buffer is not read first, and the upload need not fetch it from the cache. */
+static inline void write_compactly(const int *row, char *task) {
 #ifdef __SSE2__
-    const __m128 shape = _mm_castsi128_ps(_mm_cvtsi32_si128(compact_shape(row)));
-    _mm_stream_ps((float *)tasks + 4 * i,
-                  _mm_move_ss(_mm_loadu_ps((const float *)(row + 2)), shape));
+  const __m128 shape = _mm_castsi128_ps(_mm_cvtsi32_si128(compact_shape(row)));
+  _mm_stream_ps((float *)task, _mm_move_ss(_mm_loadu_ps((const float *)(row + 2)), shape));
 #else
-    const int32_t task[] = {compact_shape(row), row[3], row[4], row[5]};
-    memcpy(tasks + i * COMPACT_BYTES, task, COMPACT_BYTES);
+  memcpy(task, (int32_t[]){compact_shape(row), row[3], row[4], row[5]}, COMPACT_BYTES);
 #endif
-  }
+}
+
+static void finish_writing(void) {
 #ifdef __SSE2__
   _mm_sfence();
 #endif
-  halves->of[C_SMM_B_TRANSPOSED].format = C_SMM_MIXED_COMPACT;
+}
+
+static inline const int *read_row(const int *rows, ptrdiff_t at, ptrdiff_t count) {
+  __builtin_prefetch(rows + MIN(at + PREFETCHED_ROWS, count) * HOST_ROW);
+  return rows + at * HOST_ROW;
+}
+
+/* The usual stack has short edges, so all of its B blocks are transposed. */
+static void pack_transposed(const int *rows, int count, char *tasks, struct halves *halves) {
+  for (ptrdiff_t i = 0; i < count; ++i)
+    write_compactly(read_row(rows, i, count), tasks + i * COMPACT_BYTES);
   halves->of[C_SMM_B_NORMAL].count = 0;
 }
 
 /* Packs the entries whose B is transposed from the buffer's front, and the others from its back. */
 static void pack_by_layout(const int *rows, int count, int max_edge, char *tasks,
                            struct halves *halves) {
-  for (c_smm_layout layout = 0; layout <= C_SMM_B_TRANSPOSED; ++layout) {
-    c_smm_stack *half = &halves->of[layout];
-    half->layout = layout;
-    half->count = half->m = half->n = half->k = 0;
+  c_smm_stack *transposed = &halves->of[C_SMM_B_TRANSPOSED], *normal = &halves->of[C_SMM_B_NORMAL];
+  const ptrdiff_t each = task_bytes(normal);
+  ptrdiff_t front = 0, back = count;
+  int most_n = 0, most_k = 0;
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    const int *row = read_row(rows, i, count);
+    const int is_front = layout_of(row[1], row[2], max_edge) == C_SMM_B_TRANSPOSED;
+    back -= !is_front;
+    char *task = tasks + (is_front ? front : back) * each;
+    front += is_front;
+    most_n = MAX(most_n, is_front * row[1]);
+    most_k = MAX(most_k, is_front * row[2]);
+    if (each == COMPACT_BYTES)
+      write_compactly(row, task);
+    else
+      memcpy(task, row, TASK_BYTES);
   }
-  for (const int *row = rows; row < rows + (ptrdiff_t)count * HOST_ROW; row += HOST_ROW) {
-    c_smm_stack *half = &halves->of[layout_of(row[1], row[2], max_edge)];
-    const int64_t at = half->layout == C_SMM_B_TRANSPOSED ? half->count : count - 1 - half->count;
-    memcpy(tasks + at * TASK_BYTES, row, TASK_BYTES);
-    ++half->count;
-    half->m = MAX(half->m, row[0]);
-    half->n = MAX(half->n, row[1]);
-    half->k = MAX(half->k, row[2]);
-  }
+  transposed->layout = C_SMM_B_TRANSPOSED;
+  transposed->count = front, transposed->n = most_n, transposed->k = most_k;
+  normal->layout = C_SMM_B_NORMAL;
+  normal->count = count - front;
 }
 
 /* Rounds up to a power of two, so that the pool soon has a buffer for every stack. Allocating fresh
@@ -86,7 +102,7 @@ static c_acc_status multiply_halves(struct halves *halves, const char *pinned, s
   transposed->entries = tasks;
   c_acc_status status = c_smm_multiply(transposed, stream);
   if (status == C_ACC_SUCCESS && normal->count) {
-    normal->entries = (char *)tasks + transposed->count * TASK_BYTES;
+    normal->entries = (char *)tasks + transposed->count * task_bytes(transposed);
     status = c_smm_multiply(normal, stream);
   }
   c_acc_memory_free(tasks, stream);
@@ -97,16 +113,18 @@ c_acc_status mixed_multiply(const c_smm_stack *stack, const int *rows, int max_e
                             c_acc_stream stream) {
   if (stack->count <= 0) return c_smm_multiply(stack, stream);
   if (!rows) return FAIL(C_ACC_ERROR_ARGUMENT, "the host's stack is NULL, but the stack is mixed");
-  const bool is_compact = stack->layout == C_SMM_B_TRANSPOSED &&
-                          MAX(stack->m, MAX(stack->n, stack->k)) <= C_SMM_MAX_COMPACT_EDGE;
-  const size_t bytes = (size_t)stack->count * (is_compact ? COMPACT_BYTES : TASK_BYTES);
+  c_smm_stack packed = *stack;
+  if (MAX(stack->m, MAX(stack->n, stack->k)) <= C_SMM_MAX_COMPACT_EDGE)
+    packed.format = C_SMM_MIXED_COMPACT;
+  const size_t bytes = (size_t)(stack->count * task_bytes(&packed));
   void *pinned = NULL;
   TRY(c_acc_memory_allocate(C_ACC_MEMORY_PINNED, buffer_size_for(bytes), stream, &pinned));
-  struct halves halves = {{*stack, *stack}};
-  if (is_compact)
-    pack_compactly(rows, (int)stack->count, pinned, &halves);
+  struct halves halves = {{packed, packed}};
+  if (packed.format == C_SMM_MIXED_COMPACT && packed.layout == C_SMM_B_TRANSPOSED)
+    pack_transposed(rows, (int)stack->count, pinned, &halves);
   else
     pack_by_layout(rows, (int)stack->count, max_edge, pinned, &halves);
+  finish_writing();
   const c_acc_status status = multiply_halves(&halves, pinned, bytes, stream);
   c_acc_memory_free(pinned, stream);
   return status;

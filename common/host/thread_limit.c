@@ -2,35 +2,13 @@
 
 #include "c_acc.h"
 #include "common/arithmetic.h"
+#include "common/thread_trial.h"
 
-#include <pthread.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 /* A thread counts against a limit for a moment after it has ended, and OpenMP ends and starts
  * threads whenever the size of a team changes. */
 enum { TRIED_PER_HELPER = 2 };
-
-static void *await_release(void *gate) {
-  pthread_mutex_lock(gate);
-  pthread_mutex_unlock(gate);
-  return NULL;
-}
-
-/* How many of `count` threads can exist at once. */
-static int try_threads(int count) {
-  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-  pthread_t *threads = malloc((size_t)count * sizeof *threads);
-  int started = 0;
-  pthread_mutex_lock(&gate);
-  while (threads && started < count &&
-         pthread_create(&threads[started], NULL, await_release, &gate) == 0)
-    ++started;
-  pthread_mutex_unlock(&gate);
-  for (int i = 0; i < started; ++i) pthread_join(threads[i], NULL);
-  free(threads);
-  return started;
-}
 
 int thread_limit_allows(int wanted) {
   static _Thread_local int helpers; /* OpenMP keeps a pool for each thread that starts teams */

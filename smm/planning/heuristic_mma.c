@@ -123,7 +123,7 @@ static struct plan staged_plan(const struct problem *problem, const struct targe
                       .share = SHORT_SHARE,
                       .reach = SHORT_RUN,
                       .prefetch = target->has_bulk_copy};
-  if (target->has_bulk_copy && problem->layout == C_SMM_B_TRANSPOSED) plan.copy = COPY_BULK;
+  if (target->has_bulk_copy) plan.copy = COPY_BULK;
   double least_cycles = INFINITY;
   for (int most_edge = 6; most_edge >= 4; most_edge -= 2) {
     for (plan.warps_n = 1; plan.warps_n <= MOST_WARPS_ALONG_EDGE; ++plan.warps_n) {

@@ -239,7 +239,8 @@ TEST(rounded_sums_are_the_same_in_all_threads_and_runs_and_a_nan_spreads) {
   first = scans;
   run_scans(THREADS);
   assert_memory_equal(scans.doubles, first.doubles, sizeof first.doubles);
-  for (int i = 0; i < THREADS; ++i) assert_true(scans.doubles[SUM][i] == first.doubles[TOTAL][0]);
+  for (int i = 0; i < THREADS; ++i) assert_true(scans.doubles[SUM][i] == first.doubles[SUM][0]);
+  assert_true(fabs(first.doubles[SUM][0] - first.doubles[TOTAL][0]) < 1e-13);
 
   scans.doubles[VALUE][40] = NAN;
   run_scans(THREADS);

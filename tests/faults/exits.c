@@ -137,13 +137,22 @@ static int a_caller_exits(void) {
   return EXIT_FAILURE;
 }
 
-/* A thread that has never made a call can exit safely only after the first compilation. */
-static int a_bystander_exits(void) {
-  start();
-  must(c_smm_prepare(&samples[0].stack, C_ACC_SELECTED, NULL));
+/* A bystander is a thread that has never made a call. */
+static int exit_on_a_bystander(void) {
   detach(exit_later, NULL);
   compile_forever(samples);
   return EXIT_FAILURE;
+}
+
+static int a_bystander_exits(void) {
+  start();
+  must(c_smm_prepare(&samples[0].stack, C_ACC_SELECTED, NULL));
+  return exit_on_a_bystander();
+}
+
+static int a_bystander_exits_in_the_first_compilation(void) {
+  start();
+  return exit_on_a_bystander();
 }
 
 static pthread_t worker;
@@ -179,6 +188,7 @@ static const struct scenario {
                  SCENARIO(threads_compile),
                  SCENARIO(a_caller_exits),
                  SCENARIO(a_bystander_exits),
+                 SCENARIO(a_bystander_exits_in_the_first_compilation),
                  SCENARIO(a_handler_joins_a_caller)};
 
 struct child {

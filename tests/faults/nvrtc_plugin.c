@@ -56,5 +56,6 @@ const c_acc_backend *c_acc_backend_entry(void) {
   table.kernel_load = kernel_load;
   table.kernel_unload = kernel_unload;
   table.kernel_launch = kernel_launch;
+  table.kernel_check = NULL;
   return &table;
 }

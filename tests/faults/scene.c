@@ -1,14 +1,11 @@
 #include "scene.h"
 
-#include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_VARIABLES = 1024, CHILD_SECONDS = 120 /* then it is taken to hang */ };
+enum { MAX_VARIABLES = 1024 };
 
 static char folder[] = P_tmpdir "/c_acc-scene-XXXXXX";
 static char *variables[MAX_VARIABLES];
@@ -40,13 +37,6 @@ int leave_scene(void **state) {
 
 const char *scene_folder(void) { return folder; }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
-void remove_tree(const char *path) { nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS); }
-
 int count_files(const char *pattern) {
   glob_t files = {0};
   glob(pattern, 0, NULL, &files);
@@ -62,22 +52,3 @@ struct controls *plugin_controls(void) {
   OK(c_acc_device_native(C_ACC_SELECTED, &native));
   return native;
 }
-
-pid_t start_child(void (*work)(void)) {
-  fflush(NULL);
-  const pid_t child = fork();
-  assert_true(child >= 0);
-  if (child) return child;
-  setenv("CMOCKA_TEST_ABORT", "1", 1);
-  alarm(CHILD_SECONDS);
-  work();
-  _exit(EXIT_SUCCESS);
-}
-
-int await_child(pid_t child) {
-  int status = 0;
-  assert_int_equal(waitpid(child, &status, 0), child);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-void in_child(void (*work)(void)) { assert_int_equal(await_child(start_child(work)), 0); }

@@ -1,11 +1,11 @@
-/* What the tests of faults set up around the libraries: processes, folders and the test plugin. */
+/* What the tests of faults set up around the libraries: a folder, the environment and the test
+ * plugin. */
 #ifndef TESTS_FAULTS_SCENE_H
 #define TESTS_FAULTS_SCENE_H
 
 #include "../plugin/controls.h"
 #include "../support.h"
-
-#include <sys/types.h>
+#include "child.h"
 
 /* Gives the test the test plugin and an empty cache, and afterwards undoes its changes to the
  * environment and removes its files. */
@@ -16,9 +16,6 @@ int leave_scene(void **state);
 /* The test's own folder, which is the working directory. The cache is its subfolder "cache". */
 const char *scene_folder(void);
 
-/* Ignores a path that does not exist. */
-void remove_tree(const char *path);
-
 int count_files(const char *pattern);
 
 /* Makes the test plugin pose as a GPU at the next init, so that c_smm compiles kernels for it. */
@@ -26,14 +23,5 @@ void pose_as(const char *architecture);
 
 /* Needs an init of the test plugin. */
 struct controls *plugin_controls(void);
-
-/* Runs `work` in a forked child, where a failed check aborts. */
-pid_t start_child(void (*work)(void));
-
-/* Its exit status, or 128 plus the signal that ended it. */
-int await_child(pid_t child);
-
-/* The child must succeed. */
-void in_child(void (*work)(void));
 
 #endif

@@ -8,7 +8,7 @@
 
 extern const char embedded_prelude_h[], embedded_c_acc_primitives_h[];
 
-const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), c_acc_error_set};
+const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), .fail = c_acc_error_set};
 
 c_acc_device_info device_of(const char *architecture) {
   const bool is_amd = strncmp(architecture, "gfx", 3) == 0;

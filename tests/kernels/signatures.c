@@ -4,7 +4,7 @@
 #include "compiler.h"
 #include "signature.h"
 
-const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), c_acc_error_set};
+const c_acc_services *core = &(c_acc_services){sizeof(c_acc_services), .fail = c_acc_error_set};
 
 static const char source[] =
     "#define KERNEL extern \"C\" __global__ void\n"

@@ -24,7 +24,7 @@ sources_with() {
 
 @test "the core links the C library alone" {
   succeeds linked_by "$lib/libc_acc.so"
-  prints_only "$system"
+  prints_only "$system|^libm\.so"
   succeeds imported_by "$lib/libc_acc.so"
   prints_only @GLIBC_
 }
@@ -117,8 +117,9 @@ sources_with() {
 }
 
 @test "each library reads the environment in one file" {
-  succeeds sources_with 'getenv\(' acc backends bindings common smm bsm
-  prints_only '^(common/environment|backends/host/settings)\.c$' # a plugin cannot use the first
+  succeeds sources_with '\b(secure_)?getenv\(' acc backends bindings common smm bsm
+  # A plugin cannot use the first.
+  prints_only '^(common/environment|backends/(host/settings|opencl/presence))\.c$'
   succeeds sources_with 'include "common/environment\.h"' acc backends bindings smm bsm
   prints_only '^([a-z]+/base/settings|bindings/(dbcsr/lifecycle|relay/settings))\.c$'
 }

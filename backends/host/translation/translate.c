@@ -164,7 +164,7 @@ static c_acc_status put_all(struct translator *translator, const char *source,
 c_acc_status translate(const char *source, enum translation wanted, char **result) {
   char *text = NULL;
   size_t bytes = 0;
-  struct translator translator = {.output = {open_memstream(&text, &bytes)}};
+  struct translator translator = {.output = {.file = open_memstream(&text, &bytes)}};
   if (!translator.output.file) return FAIL_NO_HOST_MEMORY();
   translator.scope.arena = &translator.arena;
   c_acc_status status = put_all(&translator, source, wanted);

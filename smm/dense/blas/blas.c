@@ -72,7 +72,7 @@ static bool is_worth_it(const struct call *call, const struct product *batch, bo
     return false;
   if (call_is_on_host(call)) return each >= cube(has_company || batch->count > 1 ? 1024 : 256);
   if (has_company) return each >= cube(1536);
-  return each >= cube(64) && each * (double)batch->count >= cube(256);
+  return each >= cube(40) && each * (double)batch->count >= cube(256);
 }
 
 c_acc_status blas_offer(const struct call *call, const struct product *batch, bool has_company,
