@@ -1,5 +1,5 @@
-c_acc_add_library(c_acc_dbcsr dbcsr dbcsr/lifecycle.c dbcsr/mixed.c dbcsr/runtime.c
-  dbcsr/stacks.c dbcsr/upload.c)
+file(GLOB sources CONFIGURE_DEPENDS dbcsr/*.c)
+c_acc_add_library(c_acc_dbcsr dbcsr ${sources})
 target_link_libraries(c_acc_dbcsr PRIVATE c_smm c_acc_common Threads::Threads)
 
 add_subdirectory(fortran)

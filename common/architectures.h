@@ -31,9 +31,10 @@
 #define MMA_FRAGMENT_M 8
 #define MMA_FRAGMENT_N 8
 #define MMA_FRAGMENT_K 4
-#define MMA_SINCE 80               /* the instruction mma.m8n8k4 for FP64 */
-#define MMA_PAIRS_SINCE 90         /* mma.m16n8k4, which takes two fragments of A at once */
-#define MMA_IS_FAST_ON 80, 90, 100 /* on other chips, the ordinary FP64 units are as fast */
+#define MMA_SINCE 80                  /* the instruction mma.m8n8k4 for FP64 */
+#define MMA_PAIRS_SINCE 90            /* mma.m16n8k4, which takes two fragments of A at once */
+#define MMA_IS_FAST_ON 80, 90, 100    /* on other chips, the ordinary FP64 units are as fast */
+#define FP64_IS_SLOW_ON "H20", "H800" /* models of sm_90 whose FP64 has been cut down */
 
 #define ASYNC_COPY_SINCE 80 /* cp.async, by which threads copy to shared memory */
 #define BULK_COPY_SINCE 90  /* cp.async.bulk, by which the Tensor Memory Accelerator (TMA) does */

@@ -4,6 +4,7 @@
 #include "host/processor.h"
 #include "status.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,16 @@ static bool has_fast_mma(long capability) {
   return false;
 }
 
+/* A digit after the model's name makes it another model: the H200 is fast. */
+static bool has_slow_fp64(const char *name) {
+  static const char *const models[] = {FP64_IS_SLOW_ON};
+  for (size_t i = 0; i < COUNT_OF(models); ++i) {
+    const char *at = strstr(name, models[i]);
+    if (at && !isdigit((unsigned char)at[strlen(models[i])])) return true;
+  }
+  return false;
+}
+
 static bool has_mfma(const c_acc_device_info *device) {
   static const char *const chips[] = {MFMA_IS_ON};
   for (size_t i = 0; i < COUNT_OF(chips); ++i)
@@ -37,6 +48,7 @@ static const char *lacking_for_double(uint64_t features) {
 
 struct target target_of(const c_acc_device_info *device) {
   const long capability = capability_of(device->architecture);
+  const char *name = device->name ? device->name : "";
   const bool is_cuda = device->language == C_ACC_LANGUAGE_CUDA;
   const bool has_warps = capability > 0 || device->language == C_ACC_LANGUAGE_HIP;
   return (struct target){
@@ -47,9 +59,11 @@ struct target target_of(const c_acc_device_info *device) {
       .warp_threads = has_warps ? device->warp_threads : 1,
       .shared_bytes = device->shared_bytes,
       .lacks_for_double = lacking_for_double(device->features),
-      .tile = has_fast_mma(capability) ? TILE_MMA
-              : has_mfma(device)       ? TILE_MFMA
-                                       : TILE_FMA,
+      .tile = has_fast_mma(capability) && !has_slow_fp64(name) ? TILE_MMA
+              : has_mfma(device)                               ? TILE_MFMA
+                                                               : TILE_FMA,
+      .is_amd = device->language == C_ACC_LANGUAGE_HIP && !capability,
+      .has_few_registers = device->kind == C_ACC_DEVICE_GPU && starts_with(name, "Intel"),
       .has_avx2 = device->language == C_ACC_LANGUAGE_HOST && processor_has_avx2(),
       .has_avx512 = device->language == C_ACC_LANGUAGE_HOST && processor_has_avx512(),
       .has_mfma = has_mfma(device),

@@ -15,6 +15,8 @@ struct target {
   size_t shared_bytes;
   const char *lacks_for_double; /* what double precision needs and the device lacks, or NULL */
   int tile;                     /* the fastest for FP64: TILE_FMA, TILE_MMA or TILE_MFMA */
+  bool is_amd;                  /* under HIP */
+  bool has_few_registers;       /* a lane of an Intel GPU has room for 64 doubles */
   bool has_avx2, has_avx512;
   bool has_mfma;        /* AMD's FP64 matrix cores */
   bool has_mma;         /* NVIDIA's FP64 tensor core instructions, be they fast or not */

@@ -274,6 +274,12 @@ C_ACC_API c_acc_status c_acc_memory_free(void *pointer, c_acc_stream stream);
  * An error if the device cannot use that memory. */
 C_ACC_API c_acc_status c_acc_memory_extent(int device, const void *pointer, size_t *bytes);
 
+/* Whether it is HIP's fine-grained memory, as from hipHostMalloc or hipMallocManaged. There, the
+ * floating-point atomics of -munsafe-fp-atomics are lost. Memory from c_acc is never fine-grained.
+ */
+C_ACC_API c_acc_status c_acc_memory_is_fine_grained(int device, const void *pointer,
+                                                    int *is_fine_grained);
+
 /* The vendor's name for device memory: on OpenCL a cl_mem, which stays ours, and a byte offset into
  * it. Elsewhere it is the pointer itself, and 0. */
 C_ACC_API c_acc_status c_acc_memory_native(int device, const void *pointer, void **native,

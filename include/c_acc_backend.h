@@ -144,6 +144,9 @@ typedef struct c_acc_backend {
   c_acc_status (*memory_pin)(int device, void *host, size_t bytes);
   /* No work uses the memory. */
   void (*memory_unpin)(int device, void *host);
+
+  /* Of memory that c_acc did not allocate. Without it, none is. */
+  int (*memory_is_fine_grained)(int device, const void *pointer);
 } c_acc_backend;
 
 /* Returns the plugin's table, which lives as long as the process. */

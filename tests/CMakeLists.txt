@@ -64,7 +64,7 @@ target_link_libraries(probe_backend PRIVATE test_support)
 
 file(GLOB groups CONFIGURE_DEPENDS conformance/*.c)
 add_executable(conformance ${groups})
-c_acc_embed(conformance conformance/portable.cl conformance/primitives.cl)
+c_acc_embed(conformance conformance/portable.cl conformance/primitives.cl conformance/signatures.cl)
 target_link_libraries(conformance PRIVATE test_support c_acc_dbcsr c_acc_openmp c_acc_libxsmm)
 
 foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
@@ -154,7 +154,7 @@ if(cuda IN_LIST C_ACC_BACKENDS)
   c_acc_add_test(signatures.cuda COMMAND signatures)
 endif()
 if(hip IN_LIST C_ACC_BACKENDS)
-  add_compiler(hip c_acc_hip)
+  add_compiler(hip c_acc_hip hip/architectures.c)
   c_acc_add_test(compile.hip COMMAND compile_for_hip gfx90a:sramecc+:xnack-)
 endif()
 

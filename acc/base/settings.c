@@ -2,11 +2,13 @@
 
 #include "common/arithmetic.h"
 #include "common/environment.h"
+#include "common/hash.h"
 #include "common/status.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 struct settings settings;
 
@@ -72,8 +74,31 @@ static int local_rank(void) {
   return rank;
 }
 
+/* Of hipRTC, the OpenCL drivers of AMD, Intel, PoCL and Oclgrind, and of gcc and clang. */
+static uint64_t hash_compiler_variables(void) {
+  static const char *const starts[] = {"HIPRTC_",
+                                       "AMD_COMGR_",
+                                       "AMD_OCL_",
+                                       "IGC_",
+                                       "CL_CONFIG_",
+                                       "POCL_EXTRA_BUILD_FLAGS=",
+                                       "POCL_KERNELLIB_NAME=",
+                                       "POCL_LLVM_CPU_NAME=",
+                                       "OCLGRIND_BUILD_OPTIONS=",
+                                       "GCC_EXEC_PREFIX=",
+                                       "COMPILER_PATH=",
+                                       "CCC_OVERRIDE_OPTIONS="};
+  uint64_t sum = 0; /* so that their order does not count */
+  for (char **variable = environ; variable && *variable; ++variable)
+    for (size_t i = 0; i < COUNT_OF(starts); ++i)
+      if (strncmp(*variable, starts[i], strlen(starts[i])) == 0)
+        sum += hash_of(0, *variable, strlen(*variable));
+  return sum;
+}
+
 c_acc_status settings_read(void) {
-  settings = (struct settings){.device = -1, .local_rank = local_rank()};
+  settings = (struct settings){
+      .device = -1, .local_rank = local_rank(), .compiler_variables = hash_compiler_variables()};
   TRY(environment_number("C_ACC_VERBOSE", 2, "0, 1 or 2", &settings.verbosity));
   TRY(environment_number("C_ACC_CHECK_MEMORY", CHECK_CONTENTS, "0, 1 or 2", &settings.checks));
   TRY(environment_number("C_ACC_DEVICE", INT_MAX, "a device's index, from 0", &settings.device));

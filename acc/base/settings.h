@@ -16,7 +16,8 @@ struct settings {
   int device;                 /* -1 to follow the rank */
   int local_rank;
   int verbosity;
-  int checks; /* CHECK_..., or 0 */
+  uint64_t compiler_variables; /* a hash of those that change what a compiler makes */
+  int checks;                  /* CHECK_..., or 0 */
 };
 
 extern struct settings settings;

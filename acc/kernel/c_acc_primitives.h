@@ -262,7 +262,7 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
     return place > 0 ? before_segment + in_segment : before_segment;                               \
   }
 
-#if C_ACC_HAS_WARP
+#if C_ACC_HAS_WARP || defined __OPENCL_VERSION__ || defined __OPENCL_C_VERSION__
 #  define C_ACC_DEFINE_REDUCTION(name, type, combine, shuffle)                                     \
     C_ACC_FUNCTION type name(type value, C_ACC_LOCAL type *scratch) {                              \
       C_ACC_LOCATE_THREAD();                                                                       \
@@ -274,7 +274,8 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
       return result;                                                                               \
     }
 #else
-/* Without warps, the scratch is halved again and again, which a processor does with vectors. */
+/* The host halves the scratch again and again, with vectors. PoCL would take minutes to compile a
+ * few such loops with a barrier. */
 #  define C_ACC_DEFINE_REDUCTION(name, type, combine, shuffle)                                     \
     C_ACC_FUNCTION type name(type value, C_ACC_LOCAL type *scratch) {                              \
       const int thread = c_acc_thread_index(0);                                                    \

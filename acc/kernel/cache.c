@@ -2,6 +2,7 @@
 
 #include "acc/base/error.h"
 #include "acc/base/list.h"
+#include "common/hash.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static c_acc_status fill_and_use(struct entry *entry, const struct cache_request
 
 c_acc_status cache_use(const struct cache_request *request) {
   const size_t key_bytes = strlen(request->key) + 1;
-  const uint64_t hash = cache_hash(request->key, key_bytes);
+  const uint64_t hash = hash_of(0, request->key, key_bytes);
   pthread_mutex_lock(&lock);
   struct entry *entry = find_or_add(request->key, key_bytes, hash);
   if (entry) ++entry->users;

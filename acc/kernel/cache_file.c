@@ -1,6 +1,7 @@
 #include "cache_file.h"
 
 #include "acc/base/settings.h"
+#include "common/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,16 +21,9 @@ struct header {
   uint64_t key_bytes, binary_bytes, binary_hash;
 };
 
-/* FNV-1a. */
-uint64_t cache_hash(const void *data, size_t bytes) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (size_t i = 0; i < bytes; ++i) hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3;
-  return hash;
-}
-
 static void name_file(char path[FILE_PATH_BYTES], const char *key, const char *suffix) {
   snprintf(path, FILE_PATH_BYTES, "%s/%016" PRIx64 "%s", settings.cache_dir,
-           cache_hash(key, strlen(key)), suffix);
+           hash_of(0, key, strlen(key)), suffix);
 }
 
 /* What another user can write could hold any code. */
@@ -64,7 +58,7 @@ static const char *read_entry(FILE *file, const char *key, struct binary *binary
   void *data = malloc(header.binary_bytes);
   if (!data) return "out of host memory";
   if (fread(data, header.binary_bytes, 1, file) != 1 ||
-      cache_hash(data, header.binary_bytes) != header.binary_hash) {
+      hash_of(0, data, header.binary_bytes) != header.binary_hash) {
     free(data);
     return "it is damaged";
   }
@@ -108,7 +102,7 @@ static bool write_entry(int descriptor, const char *key, const struct binary *bi
     return false;
   }
   const struct header header = {MAGIC, strlen(key), binary->bytes,
-                                cache_hash(binary->data, binary->bytes)};
+                                hash_of(0, binary->data, binary->bytes)};
   const bool is_written = fwrite(&header, sizeof header, 1, file) == 1 && fputs(key, file) >= 0 &&
                           fwrite(binary->data, binary->bytes, 1, file) == 1;
   return fclose(file) == 0 && is_written;

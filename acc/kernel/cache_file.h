@@ -12,8 +12,6 @@ struct binary {
   size_t bytes;
 };
 
-uint64_t cache_hash(const void *data, size_t bytes);
-
 bool cache_file_read(const char *key, struct binary *binary);
 
 void cache_file_write(const char *key, const struct binary *binary);

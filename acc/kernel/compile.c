@@ -4,6 +4,7 @@
 #include "acc/runtime/first_compilation.h"
 #include "acc/runtime/plugin.h"
 #include "cache.h"
+#include "cache_key.h"
 #include "common/kernel_text.h"
 
 #include <stdio.h>
@@ -11,6 +12,8 @@
 #include <string.h>
 
 enum { MAX_OPTIONS = 256, MAX_OPTION_BYTES = 16384 };
+
+#define SOURCE_START "\n#line 1 \"source\"\n"
 
 extern const char embedded_c_acc_primitives_h[];
 
@@ -64,26 +67,36 @@ static c_acc_status complete_text(const struct device *device, const c_acc_kerne
   const c_acc_status status = kernel_text_resolve(source->text, headers, &resolved);
   if (status != C_ACC_SUCCESS) return FAIL(status, "%s", error_cause());
   const int length =
-      asprintf(text, "#define C_ACC_SHARED_BYTES %zu\n%s\n#line 1 \"source\"\n%s\n",
-               source->shared_bytes, backend.kernel_prelude(device->index), resolved);
+      asprintf(text, "#define C_ACC_SHARED_BYTES %zu\n%s" SOURCE_START "%s\n", source->shared_bytes,
+               backend.kernel_prelude(device->index), resolved);
   free(resolved);
   return length < 0 ? FAIL_NO_HOST_MEMORY() : C_ACC_SUCCESS;
 }
 
+static c_acc_status load_without_cache(struct job *job) {
+  struct binary binary = {0};
+  TRY(compile(job, &binary));
+  const c_acc_status status = load(job, &binary);
+  free(binary.data);
+  return status;
+}
+
+static c_acc_status load_through_cache(struct job *job) {
+  char *key = cache_key_of(&job->device->info, job->text, job->options);
+  if (!key) return FAIL_NO_HOST_MEMORY();
+  const c_acc_status status = cache_use(&(struct cache_request){key, job, compile, load});
+  free(key);
+  return status;
+}
+
 c_acc_status compile_and_load(struct device *device, const c_acc_kernel_source *source,
                               void **object) {
-  struct job job = {device, source, source->options ? source->options : "", NULL, object};
-  char *text = NULL, *key = NULL;
+  char *text = NULL;
   TRY(complete_text(device, source, &text));
-  job.text = text;
-  c_acc_status status = C_ACC_SUCCESS;
-  if (asprintf(&key, "%s\n%s\n%s\n%zu:%s\n%s", device->info.backend, device->info.compiler,
-               device->info.architecture, strlen(job.options), job.options, text) < 0) {
-    status = FAIL_NO_HOST_MEMORY();
-  } else {
-    status = cache_use(&(struct cache_request){key, &job, compile, load});
-    free(key);
-  }
+  struct job job = {device, source, source->options ? source->options : "", text, object};
+  const c_acc_status status = cache_key_misses_files(strstr(text, SOURCE_START), job.options)
+                                  ? load_without_cache(&job)
+                                  : load_through_cache(&job);
   free(text);
   return status;
 }

@@ -76,6 +76,16 @@ c_acc_status c_acc_memory_extent(int device, const void *pointer, size_t *bytes)
   return memory_extent(found, "the pointer", pointer, bytes);
 }
 
+c_acc_status c_acc_memory_is_fine_grained(int device, const void *pointer, int *is_fine_grained) {
+  ENTER();
+  REQUIRE_POINTER(is_fine_grained);
+  struct device *found = NULL;
+  TRY(device_get(device, &found));
+  *is_fine_grained = backend.memory_is_fine_grained && !block_find(pointer).base &&
+                     backend.memory_is_fine_grained(found->index, pointer);
+  return C_ACC_SUCCESS;
+}
+
 c_acc_status c_acc_memory_native(int device, const void *pointer, void **native, size_t *offset) {
   ENTER();
   REQUIRE_POINTER(native);

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "acc/base/settings.h"
+#include "common/device_choice.h"
 #include "common/input_struct.h"
 #include "lifecycle.h"
 #include "plugin.h"
@@ -31,19 +32,16 @@ static c_acc_status describe(struct device *device, int index) {
   return C_ACC_SUCCESS;
 }
 
-static bool suits_ranks(const struct device *device, bool needs_fp64) {
-  return needs_fp64 ? is_gpu_with_fp64(&device->info) : device->info.kind == devices->info.kind;
+static c_acc_status known_info(int device, c_acc_device_info *info) {
+  *info = devices[device].info;
+  return C_ACC_SUCCESS;
 }
 
-/* Ranks spread over the GPUs with FP64 or, if there is none, over the devices of the first kind. */
 static int device_of_rank(int rank) {
-  bool needs_fp64 = false;
-  for (int i = 0; i < device_count; ++i) needs_fp64 |= is_gpu_with_fp64(&devices[i].info);
-  int suited = 0;
-  for (int i = 0; i < device_count; ++i) suited += suits_ranks(&devices[i], needs_fp64);
-  for (int i = 0, place = 0; i < device_count; ++i)
-    if (suits_ranks(&devices[i], needs_fp64) && place++ == rank % suited) return i;
-  return 0;
+  int device = 0, suited = 0;
+  find_suited_device(known_info, device_count, 0, &device, &suited);
+  if (suited) find_suited_device(known_info, device_count, rank % suited, &device, &suited);
+  return device;
 }
 
 static c_acc_status select_default(void) {

@@ -2,6 +2,7 @@
 
 #include "acc/base/settings.h"
 #include "common/arithmetic.h"
+#include "common/device_choice.h"
 #include "common/input_struct.h"
 #include "discovery.h"
 #include "lifecycle.h"

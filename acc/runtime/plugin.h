@@ -14,12 +14,6 @@ void plugin_close(void);
 
 const char *plugin_name(void);
 
-/* What `auto` prefers to the host. Most clients multiply in double precision, with atomics. */
-static inline bool is_gpu_with_fp64(const c_acc_device_info *info) {
-  const uint64_t needed = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE;
-  return info->kind == C_ACC_DEVICE_GPU && (info->features & needed) == needed;
-}
-
 /* The error for an optional function that the plugin lacks. */
 c_acc_status plugin_lacks(const char *feature);
 

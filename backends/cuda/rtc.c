@@ -17,7 +17,7 @@ void compiler_name(char *name, size_t capacity) {
 }
 
 /* Returns the device's compute capability if NVRTC knows it. Otherwise it returns the newest
- * earlier one, whose PTX the driver can translate. */
+ * earlier one, whose PTX the driver can translate, or 0 if there is none. */
 static int nearest_capability(int capability) {
   int count = 0, known[MAX_TARGETS], nearest = 0;
   if (nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > MAX_TARGETS ||
@@ -25,7 +25,7 @@ static int nearest_capability(int capability) {
     return capability;
   for (int i = 0; i < count; ++i)
     if (known[i] <= capability && known[i] > nearest) nearest = known[i];
-  return nearest ? nearest : capability;
+  return nearest;
 }
 
 /* NVRTC opens libnvrtc-builtins by name, which fails if the toolkit is not on the loader's path.
@@ -40,6 +40,7 @@ static void load_builtins(int major, int minor) {
 c_acc_status compiler_target_of(const char *architecture, struct compiler_target *target) {
   const int capability = (int)strtol(architecture + strlen("sm_"), NULL, 10);
   const int nearest = nearest_capability(capability);
+  if (!nearest) return compiler_refuse(architecture, "an older CUDA toolkit");
   target->is_virtual = nearest != capability;
   snprintf(target->option, sizeof target->option, "-arch=%s_%d",
            target->is_virtual ? "compute" : "sm", nearest);

@@ -2,11 +2,21 @@
 #include "compiler.h"
 
 #include "../plugin.h"
+#include "common/build_identity.h"
 #include "rtc.h"
 
 #include <stdlib.h>
 
 enum { MAX_OPTIONS = 512 };
+
+c_acc_status compiler_refuse(const char *architecture, const char *remedy) {
+  char name[64];
+  compiler_name(name, sizeof name);
+  return FAIL(C_ACC_ERROR_COMPILE, "%s does not know the architecture %s; build c_acc with %s",
+              name, architecture, remedy);
+}
+
+uint64_t compiler_identity(void) { return build_identity((uintptr_t)rtc_compile); }
 
 static c_acc_status fail_with_log(rtc_program program, rtc_result result) {
   size_t bytes = 0;

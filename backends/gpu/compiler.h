@@ -16,6 +16,12 @@ struct compiler_target {
 void compiler_name(char *name, size_t capacity);
 c_acc_status compiler_target_of(const char *architecture, struct compiler_target *target);
 
+/* Fails with a message that names the compiler, the architecture, and what to build c_acc with. */
+c_acc_status compiler_refuse(const char *architecture, const char *remedy);
+
+/* Changes with each build of the compiler, which its version may not. */
+uint64_t compiler_identity(void);
+
 /* As kernel_compile in c_acc_backend.h. */
 c_acc_status compiler_run(const char *architecture, const char *text, const char *const *options,
                           void **binary, size_t *bytes);

@@ -2,13 +2,27 @@
 #include "compiler.h"
 #include "gpu.h"
 
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 extern const char embedded_prelude_h[];
 
+enum { PRELUDE_BYTES = 8 << 10 };
+
+static char prelude[PRELUDE_BYTES];
+
+/* The prelude is part of the cache's key, so it ends with the compiler's identity. */
+static void write_prelude(void) {
+  snprintf(prelude, sizeof prelude, "%s// %" PRIx64, embedded_prelude_h, compiler_identity());
+}
+
 static const char *kernel_prelude(int device) {
   (void)device;
-  return embedded_prelude_h;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, write_prelude);
+  return prelude;
 }
 
 static c_acc_status kernel_compile(int device, const char *text, const char *const *options,

@@ -58,6 +58,7 @@ void gpu_add_memory(c_acc_backend *table) {
   table->memory_allocate = memory_allocate;
   table->memory_free = memory_free;
   table->memory_extent = gpu_memory_extent;
+  table->memory_is_fine_grained = gpu_memory_is_fine_grained;
   table->memory_pin = memory_pin;
   table->memory_unpin = memory_unpin;
   table->copy = copy;

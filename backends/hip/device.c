@@ -86,3 +86,14 @@ c_acc_status gpu_memory_extent(int device, const void *pointer, size_t *bytes) {
   *bytes = offset < size ? size - offset : SIZE_MAX;
   return C_ACC_SUCCESS;
 }
+
+/* What cannot be told is taken to be fine-grained, which only costs speed. */
+int gpu_memory_is_fine_grained(int device, const void *pointer) {
+  hipPointerAttribute_t found = {0};
+  if (GPU_QUIETLY_ON(device, hipPointerGetAttributes(&found, pointer))) return 1;
+#ifdef __HIP_PLATFORM_AMD__
+  return found.hostPointer || found.isManaged || found.allocationFlags != hipDeviceMallocDefault;
+#else
+  return 0;
+#endif
+}

@@ -1,4 +1,5 @@
 /* The devices of all platforms, each with a context of its own. */
+#include "common/arithmetic.h"
 #include "common/thread_trial.h"
 #include "opencl.h"
 #include "presence.h"
@@ -89,6 +90,17 @@ static c_acc_status read_extensions(const struct device *device, char **extensio
   return CL_CHECK(clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, bytes, *extensions, NULL));
 }
 
+/* The fewest lanes that a thread of an Intel GPU can have, or 0 for another device. */
+static size_t least_intel_lanes(const struct device *device, const char *extensions,
+                                const c_acc_device_info *info) {
+  size_t sizes[8] = {0}, least = 0;
+  if (info->kind == C_ACC_DEVICE_GPU && strstr(extensions, "cl_intel_required_subgroup_size"))
+    clGetDeviceInfo(device->id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+  for (size_t i = 0; i < COUNT_OF(sizes) && sizes[i]; ++i)
+    if (!least || sizes[i] < least) least = sizes[i];
+  return least;
+}
+
 /* Fills in what depends on the device's extensions: its features, architecture, warp size and
  * kernel prelude. */
 static c_acc_status describe_language(struct device *device, const char *extensions,
@@ -111,9 +123,10 @@ static c_acc_status describe_language(struct device *device, const char *extensi
                    (has_atomic_double ? C_ACC_FEATURE_ATOMIC_DOUBLE : 0);
   if (device->prelude ||
       asprintf(&device->prelude,
-               "#define C_ACC_PTX %u\n#define C_ACC_HAS_DOUBLE %d\n"
+               "#define C_ACC_PTX %u\n#define C_ACC_INTEL_LANES %zu\n#define C_ACC_HAS_DOUBLE %d\n"
                "#define C_ACC_HAS_ATOMIC_DOUBLE %d\n%s",
-               100 * major + 10 * minor, has_double, has_atomic_double, embedded_prelude_h) >= 0)
+               100 * major + 10 * minor, least_intel_lanes(device, extensions, info), has_double,
+               has_atomic_double, embedded_prelude_h) >= 0)
     return C_ACC_SUCCESS;
   device->prelude = NULL;
   return FAIL_NO_HOST_MEMORY();

@@ -1,5 +1,6 @@
 /* The portable kernel language, in OpenCL C 1.2. docs/kernels.md describes it. The plugin has
- * defined C_ACC_PTX, C_ACC_HAS_DOUBLE and C_ACC_HAS_ATOMIC_DOUBLE for the device. */
+ * defined C_ACC_PTX, C_ACC_INTEL_LANES, C_ACC_HAS_DOUBLE and C_ACC_HAS_ATOMIC_DOUBLE for the
+ * device. */
 #define C_ACC_KERNEL kernel
 #define C_ACC_FUNCTION static inline __attribute__((always_inline))
 #define C_ACC_GLOBAL global
@@ -8,7 +9,16 @@
 #define C_ACC_SHARED_BUFFER(type, name)                                                            \
   local type name[(C_ACC_SHARED_BYTES + sizeof(type) - 1) / sizeof(type)]                          \
       __attribute__((aligned(128)))
-#define C_ACC_BOUNDS(threads, groups) __attribute__((reqd_work_group_size(threads, 1, 1)))
+
+/* The lanes of an Intel GPU's thread share its registers. Left to itself, the compiler may take so
+ * many lanes that a tile spills. */
+#if C_ACC_INTEL_LANES
+#  define C_ACC_BOUNDS(threads, groups)                                                            \
+    __attribute__((reqd_work_group_size(threads, 1, 1),                                            \
+                   intel_reqd_sub_group_size(C_ACC_INTEL_LANES)))
+#else
+#  define C_ACC_BOUNDS(threads, groups) __attribute__((reqd_work_group_size(threads, 1, 1)))
+#endif
 
 typedef long c_acc_int64;
 typedef ulong c_acc_uint64;

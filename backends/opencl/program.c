@@ -95,9 +95,9 @@ static c_acc_status compile(const struct device *device, const char *text, const
 
 c_acc_status program_compile(int device, const char *text, const char *const *options,
                              void **binary, size_t *bytes) {
-  char *rewritten = signatures_add_offsets(text), *joined = join(options);
+  char *joined = join(options), *rewritten = joined ? signatures_add_offsets(text, joined) : NULL;
   programs_lock(&devices[device]);
-  const c_acc_status status = rewritten && joined
+  const c_acc_status status = rewritten
                                   ? compile(&devices[device], rewritten, joined, binary, bytes)
                                   : FAIL_NO_HOST_MEMORY();
   programs_unlock(&devices[device]);

@@ -1,168 +1,125 @@
 #include "signature.h"
 
 #include "c_acc.h"
+#include "parameters.h"
 
-#include <ctype.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A word, a literal or one sign. It is empty at the end of the text. */
-struct token {
-  const char *start;
-  int length;
-};
-
-static const char *end_of(struct token token) { return token.start + token.length; }
-
-static bool is_word_letter(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
-
-/* Returns the end of the comment that begins here, or NULL if none does. */
-static const char *skip_comment(const char *at) {
-  if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\n");
-  if (at[0] != '/' || at[1] != '*') return NULL;
-  const char *end = strstr(at + 2, "*/");
-  return end ? end + 2 : at + strlen(at);
-}
-
-static const char *skip_literal(const char *at) {
-  const char quote = *at++;
-  while (*at && *at != quote && *at != '\n') at += *at == '\\' && at[1] ? 2 : 1;
-  return *at == quote ? at + 1 : at;
-}
-
-static const char *skip_directive(const char *at) {
-  while (*at && *at != '\n') {
-    const char *after_comment = skip_comment(at);
-    if (after_comment)
-      at = after_comment;
-    else if (*at == '"')
-      at = skip_literal(at);
-    else if (*at == '\\')
-      at += 1 + (at[1] == '\r' && at[2] == '\n') + (at[1] != '\0');
-    else
-      ++at;
-  }
-  return at;
-}
-
-static struct token token_at(const char *at) {
-  for (;;) {
-    const char *after_comment = skip_comment(at);
-    if (after_comment)
-      at = after_comment;
-    else if (*at == '#')
-      at = skip_directive(at);
-    else if (isspace((unsigned char)*at))
-      ++at;
-    else
-      break;
-  }
-  const char *end = at;
-  while (is_word_letter(*end)) ++end;
-  if (end == at && *at) end = *at == '"' || *at == '\'' ? skip_literal(at) : at + 1;
-  return (struct token){at, (int)(end - at)};
-}
-
-static struct token next(struct token token) { return token_at(end_of(token)); }
-
-/* The next token that is not inside the brackets that `token` may open. */
-static struct token next_outside(struct token token) {
-  int depth = 0;
-  do {
-    depth += (*token.start == '(') - (*token.start == ')');
-    token = next(token);
-  } while (depth > 0 && token.length);
-  return token;
-}
-
-struct parameter {
-  struct token first, name, end; /* `end` is the comma or the bracket after it */
-  bool is_pointer;
-};
-
-static struct parameter parameter_after(struct token separator) {
-  struct parameter parameter = {.first = next(separator)};
-  struct token token = parameter.first;
-  for (; token.length && *token.start != ',' && *token.start != ')'; token = next_outside(token)) {
-    parameter.is_pointer |= *token.start == '*';
-    if (is_word_letter(*token.start) && *next(token).start != '(') parameter.name = token;
-  }
-  parameter.is_pointer &= parameter.name.length > 0;
-  parameter.end = token;
-  return parameter;
-}
-
-struct output {
+struct rewriter {
+  struct source source;
   FILE *file;
-  const char *copied; /* how far the input has been written */
-  bool has_failed;    /* glibc does not set ferror when a memory stream cannot grow */
+  const char *copied;     /* how far the text has been written */
+  long line;              /* that the compiler gives to that place */
+  struct token directive; /* the first that ends after that place */
+  bool has_added_lines;
+  bool has_failed; /* glibc does not set ferror when a memory stream cannot grow */
 };
 
-C_ACC_PRINTF(2, 3) static void append(struct output *output, const char *format, ...) {
+C_ACC_PRINTF(2, 3) static void append(struct rewriter *rewriter, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  output->has_failed |= vfprintf(output->file, format, values) < 0;
+  rewriter->has_failed |= vfprintf(rewriter->file, format, values) < 0;
   va_end(values);
 }
 
-static void copy_to(struct output *output, const char *end) {
-  append(output, "%.*s", (int)(end - output->copied), output->copied);
-  output->copied = end;
+static void restore_line(struct rewriter *rewriter) {
+  append(rewriter, "\n#line %ld\n", rewriter->line);
+  rewriter->has_added_lines = true;
 }
 
-static void widen_parameter(struct output *output, struct parameter parameter) {
-  copy_to(output, parameter.name.start);
-  append(output, "c_acc_base_");
-  copy_to(output, parameter.end.start);
-  append(output, ", ulong c_acc_offset_%.*s", parameter.name.length, parameter.name.start);
+static void copy_lines_to(struct rewriter *rewriter, const char *end) {
+  append(rewriter, "%.*s", (int)(end - rewriter->copied), rewriter->copied);
+  for (; rewriter->copied < end; ++rewriter->copied) rewriter->line += *rewriter->copied == '\n';
 }
 
-static void declare_pointer(struct output *output, struct parameter parameter) {
-  const struct token name = parameter.name;
-  for (struct token token = parameter.first; token.start < parameter.end.start; token = next(token))
-    append(output, " %.*s", token.length, token.start);
-  append(output, " = (global void *)((global char *)c_acc_base_%.*s + c_acc_offset_%.*s);",
-         name.length, name.start, name.length, name.start);
-}
-
-static void for_each_pointer(struct output *output, struct token bracket,
-                             void (*write)(struct output *, struct parameter)) {
-  struct parameter parameter = {.end = bracket};
-  do {
-    parameter = parameter_after(parameter.end);
-    if (parameter.is_pointer) write(output, parameter);
-  } while (*parameter.end.start == ',');
-}
-
-/* The parameters are the last brackets before the body. Returns the token that ends the heading. */
-static struct token rewrite_kernel(struct output *output, struct token token) {
-  struct token bracket = {0};
-  for (; token.length && *token.start != '{' && *token.start != ';'; token = next_outside(token))
-    if (*token.start == '(') bracket = token;
-  if (!bracket.length || !token.length) return token; /* the compiler will say what is wrong */
-  for_each_pointer(output, bracket, widen_parameter);
-  if (*token.start == '{') {
-    copy_to(output, end_of(token));
-    for_each_pointer(output, bracket, declare_pointer);
-  }
+static struct token directive_from(struct token token) {
+  while (token_length(token) && !token_is_directive(token)) token = token_next(token);
   return token;
 }
 
-char *signatures_add_offsets(const char *text) {
-  static const char keyword[] = "C_ACC_KERNEL";
+/* A compiler counts the lines that were added to a branch that it skips, but ignores their #line.
+ */
+static void copy_to(struct rewriter *rewriter, const char *end) {
+  for (struct token *at = &rewriter->directive; token_length(*at) && at->end < end;
+       *at = directive_from(token_next(*at))) {
+    const struct token name = token_directive_name(*at);
+    copy_lines_to(rewriter, at->end);
+    if (token_is(name, "line")) rewriter->line = strtol(name.end, NULL, 10) - 1;
+    if (rewriter->has_added_lines && (token_begins_other_branch(*at) || token_is(name, "endif")))
+      restore_line(rewriter);
+  }
+  copy_lines_to(rewriter, end);
+}
+
+static void declare(struct rewriter *rewriter, struct token name) {
+  const int length = token_length(name);
+  append(rewriter,
+         " __typeof__(c_acc_base_%.*s) %.*s ="
+         " (global void *)((global char *)c_acc_base_%.*s + c_acc_offset_%.*s);",
+         length, name.start, length, name.start, length, name.start, length, name.start);
+}
+
+/* Where a heading has directives, each parameter defines a macro with its declaration. The body
+ * then declares just those that the preprocessor has kept. The macro is numbered by its place. */
+static void widen_parameters(struct rewriter *rewriter, struct heading heading) {
+  for (struct pointer pointer = pointer_first(&rewriter->source, heading); pointer.end;
+       pointer = pointer_next(&rewriter->source, heading, pointer)) {
+    const struct token name = pointer.name;
+    copy_to(rewriter, name.start);
+    append(rewriter, "c_acc_base_");
+    copy_to(rewriter, pointer.end);
+    append(rewriter, ", ulong c_acc_offset_%.*s", token_length(name), name.start);
+    if (!heading.has_directives) continue;
+    append(rewriter, "\n#define c_acc_declare_%td", name.start - rewriter->source.text);
+    declare(rewriter, name);
+    restore_line(rewriter);
+  }
+}
+
+static void declare_pointers(struct rewriter *rewriter, struct heading heading) {
+  copy_to(rewriter, heading.end.end);
+  for (struct pointer pointer = pointer_first(&rewriter->source, heading); pointer.end;
+       pointer = pointer_next(&rewriter->source, heading, pointer)) {
+    const ptrdiff_t place = pointer.name.start - rewriter->source.text;
+    if (heading.has_directives)
+      append(rewriter, "\n#ifdef c_acc_declare_%td\nc_acc_declare_%td\n#endif", place, place);
+    else
+      declare(rewriter, pointer.name);
+  }
+  if (heading.has_directives) restore_line(rewriter);
+}
+
+/* Returns the last token that it has dealt with. */
+static struct token rewrite_if_kernel(struct rewriter *rewriter, struct token token) {
+  if (!token_is(token, "C_ACC_KERNEL")) return token;
+  const struct heading heading = heading_at(token);
+  if (!token_length(heading.end)) return heading.end;
+  widen_parameters(rewriter, heading);
+  if (token_is(heading.end, "{")) declare_pointers(rewriter, heading);
+  return heading.end;
+}
+
+char *signatures_add_offsets(const char *text, const char *options) {
   char *result = NULL;
   size_t bytes = 0;
-  struct output output = {open_memstream(&result, &bytes), text, false};
-  if (!output.file) return NULL;
-  for (struct token token = token_at(text); token.length; token = next(token))
-    if (token.length == sizeof keyword - 1 &&
-        strncmp(token.start, keyword, sizeof keyword - 1) == 0)
-      token = rewrite_kernel(&output, token);
-  append(&output, "%s", output.copied);
-  if (fclose(output.file) == 0 && !output.has_failed) return result;
+  const struct token first = token_first(text, text + strlen(text));
+  struct rewriter rewriter = {{text, options},
+                              open_memstream(&result, &bytes),
+                              text,
+                              1,
+                              .directive = directive_from(first)};
+  if (!rewriter.file) return NULL;
+  for (struct token token = first; token_length(token); token = token_next(token)) {
+    /* A macro may make kernels. */
+    for (struct token inner = token_directive_name(token); token_length(inner);)
+      inner = token_next(rewrite_if_kernel(&rewriter, inner));
+    token = rewrite_if_kernel(&rewriter, token);
+  }
+  copy_to(&rewriter, first.limit);
+  if (fclose(rewriter.file) == 0 && !rewriter.has_failed) return result;
   free(result);
   return NULL;
 }

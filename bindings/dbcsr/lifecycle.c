@@ -3,9 +3,11 @@
 #include "common/environment.h"
 #include "common/status.h"
 #include "dbcsr.h"
+#include "devices.h"
 #include "result.h"
 #include "upload.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -36,10 +38,26 @@ static c_acc_status open_device(void) {
   return c_acc_device_memory(C_ACC_SELECTED, &(uint64_t){0});
 }
 
+/* DBCSR 2.8 then gives device addresses to MPI, and aborts without naming the cause. DBCSR 2.7
+ * ignores the variable, so it is no error. */
+static c_acc_status warn_of_g2g(void) {
+  c_acc_device_info device = {.size = sizeof device};
+  int uses_g2g = 0;
+  TRY(c_acc_device_query(C_ACC_SELECTED, &device));
+  if (environment_has_number("DBCSR_USE_ACC_G2G", INT_MAX, &uses_g2g) && uses_g2g &&
+      !(device.features & C_ACC_FEATURE_POINTERS))
+    c_acc_log(0,
+              "DBCSR_USE_ACC_G2G cannot work on backend %s, whose device addresses MPI cannot use. "
+              "Unset it",
+              device.backend);
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status start(void) {
   TRY(detect_openmp());
   TRY(c_smm_init());
-  const c_acc_status status = open_device();
+  c_acc_status status = open_device();
+  if (status == C_ACC_SUCCESS) status = warn_of_g2g();
   if (status != C_ACC_SUCCESS) c_smm_finalize();
   is_master = status == C_ACC_SUCCESS;
   return status;
@@ -88,17 +106,21 @@ static c_acc_status ask_core(c_acc_status (*question)(int *), int *value) {
   return status;
 }
 
-int c_dbcsr_acc_get_ndevices(int *count) { return RESULT(ask_core(c_acc_device_count, count)); }
+int c_dbcsr_acc_get_ndevices(int *count) { return RESULT(ask_core(devices_count_shown, count)); }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a question for ask_core */
 static c_acc_status select_device(int *device) {
+  TRY(devices_translate(device));
   TRY(c_acc_device_select(*device));
   if (!references) early_device = *device;
   return C_ACC_SUCCESS;
 }
 
 int c_dbcsr_acc_set_active_device(int device) {
-  return !references && device == early_device ? 0 : RESULT(ask_core(select_device, &device));
+  static atomic_int last_asked = C_ACC_SELECTED;
+  if (!references && early_device != C_ACC_SELECTED && device == last_asked) return 0;
+  const int asked = device, result = RESULT(ask_core(select_device, &device));
+  if (result == 0 && !references) last_asked = asked;
+  return result;
 }
 
 static c_acc_status read_warp_size(int *threads) {

@@ -90,6 +90,17 @@ contains
     call settle(raw_memory_extent(or_selected(device), pointer, bytes), stat, errmsg)
   end subroutine
 
+  subroutine c_acc_memory_is_fine_grained(pointer, is_fine_grained, device, stat, errmsg)
+    type(c_ptr), intent(in) :: pointer
+    logical, intent(out) :: is_fine_grained
+    integer(c_int), intent(in), optional :: device
+    include 'status.inc'
+    integer(c_int) :: answer
+    answer = 0
+    call settle(raw_memory_is_fine_grained(or_selected(device), pointer, answer), stat, errmsg)
+    is_fine_grained = answer /= 0
+  end subroutine
+
   subroutine c_acc_memory_native(pointer, native, offset, device, stat, errmsg)
     type(c_ptr), intent(in) :: pointer
     type(c_ptr), intent(out) :: native

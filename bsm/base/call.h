@@ -5,7 +5,7 @@
 
 #include "c_bsm.h"
 #include "common/arithmetic.h"
-#include "hash.h"
+#include "common/hash.h"
 
 #include <stdbool.h>
 

@@ -3,6 +3,7 @@
 #include "common/arithmetic.h"
 #include "common/profile.h"
 #include "common/replace.h"
+#include "common/write_signals.h"
 #include "common/xz.h"
 #include "fetch.h"
 #include "formats.h"
@@ -116,7 +117,7 @@ static bool print_matrix(FILE *file, const void *context) {
 }
 
 /* A pipe or a device cannot be replaced, so it is written to. */
-static bool store(const char *path, const struct content *content) {
+static bool store_or_signal(const char *path, const struct content *content) {
   struct stat status;
   if (stat(path, &status) != 0) return replace_file(path, print_matrix, content);
   if (S_ISREG(status.st_mode))
@@ -126,6 +127,13 @@ static bool store(const char *path, const struct content *content) {
   if (!file) return false;
   const bool is_printed = print_matrix(file, content);
   return fclose(file) == 0 && is_printed;
+}
+
+static bool store(const char *path, const struct content *content) {
+  const struct write_signals blocked = write_signals_block();
+  const bool is_stored = store_or_signal(path, content);
+  write_signals_unblock(&blocked);
+  return is_stored;
 }
 
 static int64_t *firsts_of(const int32_t *sizes, int32_t count) {

@@ -18,6 +18,7 @@ struct problem {
   c_smm_layout layout;
   c_smm_format format;
   int32_t is_deterministic;
+  int32_t has_fine_grained_c; /* see c_acc_memory_is_fine_grained */
   enum operation operation;
   enum proportion proportion; /* it guides the heuristic, and is no part of a tuning table's key */
 };

@@ -49,11 +49,13 @@ static c_acc_status read_arrays(struct stack *stack, int device) {
   TRY(input_check_array("stack->entries", stack->entries, device,
                         format_index_bytes(problem->format),
                         format_entry_bytes(problem->format) * (size_t)stack->count, &entries));
+  stack->lacks_operands = format_is_mixed(problem->format) && (!stack->a || !stack->b);
+  if (stack->lacks_operands) return C_ACC_SUCCESS;
   TRY(input_check_array("stack->a", stack->a, device, element, known * m * k, &a));
   TRY(input_check_array("stack->b", stack->b, device, element, known * k * n, &b));
   TRY(input_check_array("stack->c", stack->c, device, element, known * m * n, &c));
   if (entries && a && b && c != entries && c != a && c != b) stack->own_c_end = c;
-  return C_ACC_SUCCESS;
+  return c_acc_memory_is_fine_grained(device, stack->c, &stack->problem.has_fine_grained_c);
 }
 
 c_acc_status stack_read(const c_smm_stack *theirs, int device, struct stack *stack) {

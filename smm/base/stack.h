@@ -12,6 +12,7 @@ struct stack {
   uintptr_t own_c_end; /* of C's allocation, if that is known to hold none of the inputs; else 0 */
   union scalar alpha;
   int index_base;
+  bool lacks_operands; /* it is mixed, and A or B is NULL; neither they nor C have been checked */
   const char *plan;
 };
 

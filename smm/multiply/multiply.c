@@ -8,6 +8,7 @@
 #include "statistics.h"
 #include "trace.h"
 #include "verify.h"
+#include "without_operands.h"
 
 /* Gets the kernel that rearranges the stack on the device for `kernel`, or NULL if none is needed.
  */
@@ -51,6 +52,7 @@ static c_acc_status multiply(const c_smm_stack *given, c_acc_stream stream) {
   TRY(c_acc_stream_device(stream, &device));
   TRY(stack_read(given, device, &stack));
   if (!stack.count) return C_ACC_SUCCESS;
+  if (stack.lacks_operands) return confirm_empty(&stack, stream);
   return (settings.verifies ? run_verified : run)(device, &stack, stream);
 }
 

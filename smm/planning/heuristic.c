@@ -48,15 +48,16 @@ static struct plan portable_plan(const struct problem *problem, const struct tar
                                  int tile) {
   const struct extent extent = extent_of(problem, tile);
   const int parts = type_parts(problem->type), lanes = fragment_of(tile).lanes;
-  struct plan plan = {.family = FAMILY_DIRECT,
-                      .tile = tile,
-                      .rows = even_part(extent.rows, tile == TILE_FMA ? 4 : 2),
-                      .columns = even_part(extent.columns, (tile == TILE_FMA ? 8 : 2) / parts),
-                      .warps = MAX(1, MIN(256, target->group_threads) / lanes),
-                      .groups = 2,
-                      .overlap = 1,
-                      .share = LONG_SHARE};
-  set_loads(&plan, extent, (target->is_gpu ? 24 : 4) / parts);
+  struct plan plan = {
+      .family = FAMILY_DIRECT,
+      .tile = tile,
+      .rows = even_part(extent.rows, tile == TILE_FMA ? 4 - target->has_few_registers : 2),
+      .columns = even_part(extent.columns, (tile == TILE_FMA ? 8 : 2) / parts),
+      .warps = MAX(1, MIN(256, target->group_threads) / lanes),
+      .groups = 2,
+      .overlap = 1,
+      .share = LONG_SHARE};
+  set_loads(&plan, extent, (!target->is_gpu ? 4 : target->has_few_registers ? 12 : 24) / parts);
   return plan;
 }
 

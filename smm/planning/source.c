@@ -91,5 +91,7 @@ c_acc_status source_of(const struct plan *plan, const struct problem *problem,
                                   .entry = algorithm.entry,
                                   .shared_bytes = geometry->shared_bytes,
                                   .flags = awaits_previous ? C_ACC_KERNEL_EARLY_START : 0};
+  /* Without it, an atomic addition is a loop of compare-and-swap. */
+  if (target->is_amd && !problem->has_fine_grained_c) source->options = "-munsafe-fp-atomics";
   return kernel_source_text(&constants, algorithm.file, &source->text);
 }

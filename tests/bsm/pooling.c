@@ -28,7 +28,8 @@ TEST(a_second_purification_finds_its_memory_in_the_pool) {
                      &(c_bsm_solver){sizeof(c_bsm_solver), .eps = 1e-10}, NULL, NULL));
     allocations[run] = controls->allocations - before;
   }
-  assert_in_range(allocations[1], 0, allocations[0] / 5);
+  assert_true(allocations[0] > 0);
+  assert_int_equal(allocations[1], 0);
 }
 
 int test_pooling(void) {

@@ -1,7 +1,7 @@
 /* The portable kernel language, compilation and launches. */
 #include "suite.h"
 
-extern const char embedded_portable_cl[];
+extern const char embedded_portable_cl[], embedded_signatures_cl[];
 
 static c_acc_kernel_source source_of(const char *entry) {
   return (c_acc_kernel_source){.size = sizeof(c_acc_kernel_source),
@@ -85,11 +85,47 @@ TEST(streams_share_a_kernel_with_grids_of_different_sizes) {
   OK(c_acc_memory_free(count, NULL));
 }
 
+TEST(a_pointer_parameter_can_be_written_in_any_way) {
+  NEEDS_COMPILER();
+  static const char *const entries[] = {"as_arrays", "beside_macros", "in_branches",
+                                        "of_two_headings", "made_by_a_macro"};
+  int values[COUNT_OF(entries) + 2] = {0, 10};
+  int *on_device = upload(values, sizeof values);
+  for (size_t i = 0; i < COUNT_OF(entries); ++i) {
+    c_acc_kernel_source source = source_of(entries[i]);
+    source.text = embedded_signatures_cl;
+    c_acc_kernel kernel = new_kernel(source);
+    const c_acc_argument arguments[] = {
+        {on_device + i + 2, 0}, {on_device + i + 1, 0}, {&(int){1}, sizeof(int)}};
+    OK(c_acc_kernel_launch(kernel, &(c_acc_grid){{1}, {1}}, arguments, COUNT_OF(arguments), NULL));
+    OK(c_acc_kernel_destroy(kernel));
+  }
+  OK(c_acc_copy_to_host(values, on_device, sizeof values, NULL));
+  for (size_t i = 1; i < COUNT_OF(values); ++i) assert_int_equal(values[i], 9 + i);
+  OK(c_acc_memory_free(on_device, NULL));
+}
+
+TEST(a_group_beyond_the_kernels_bounds_does_not_lose_the_device) {
+  if (strcmp(selected_device().backend, "test") == 0 ||
+      selected_device().language == C_ACC_LANGUAGE_HOST)
+    SKIP("the backend ignores the bounds");
+  c_acc_kernel_source source = source_of("bounded");
+  source.text = "C_ACC_KERNEL void C_ACC_BOUNDS(64, 1) bounded(void) {}";
+  c_acc_kernel kernel = new_kernel(source);
+  assert_int_not_equal(c_acc_kernel_launch(kernel, &(c_acc_grid){{1}, {128}}, NULL, 0, NULL),
+                       C_ACC_SUCCESS);
+  OK(c_acc_kernel_launch(kernel, &(c_acc_grid){{1}, {64}}, NULL, 0, NULL));
+  OK(c_acc_kernel_destroy(kernel));
+  OK(c_acc_device_synchronize(C_ACC_SELECTED));
+}
+
 TEST(a_compile_error_has_the_clients_line_number) {
   NEEDS_COMPILER();
   c_acc_kernel_source source = source_of("broken");
-  source.text = "\n#include \"c_acc_primitives.h\"\n\n\nC_ACC_KERNEL void broken(C_ACC_GLOBAL int "
-                "*a,\n C_ACC_GLOBAL int *b) {\n"
+  source.text = "#include \"c_acc_primitives.h\"\n"
+                "C_ACC_KERNEL void broken(C_ACC_GLOBAL int *a,\n"
+                "#if 0\n C_ACC_GLOBAL int *absent,\n#endif\n"
+                "  C_ACC_GLOBAL int *b) {\n"
                 "  *a = misspelt;\n}\n";
   c_acc_kernel kernel = NULL;
   REFUSED(c_acc_kernel_create(0, &source, &kernel), C_ACC_ERROR_COMPILE, "misspelt");
@@ -141,6 +177,8 @@ int test_kernels(void) {
       INITIALISED(barriers_shared_memory_atomics_and_interior_pointers_work),
       INITIALISED(a_grid_has_three_dimensions),
       INITIALISED(streams_share_a_kernel_with_grids_of_different_sizes),
+      INITIALISED(a_pointer_parameter_can_be_written_in_any_way),
+      INITIALISED(a_group_beyond_the_kernels_bounds_does_not_lose_the_device),
       INITIALISED(a_compile_error_has_the_clients_line_number),
       INITIALISED(a_bad_source_is_named),
       INITIALISED(a_bad_launch_is_named),

@@ -72,6 +72,18 @@ TEST(a_compact_shape_is_as_the_header_says) {
   OK(c_acc_memory_free(stack.c, NULL));
 }
 
+TEST(a_mixed_stack_of_empty_entries_needs_no_arrays) {
+  const int32_t entries[] = {5, 5, 0, 0, 0, 0, 0, 7, 3, 0, 0, 0, 1, 1, 1, 0, 0, 0};
+  c_smm_stack stack = {.size = sizeof stack,
+                       .count = 2,
+                       .entries = upload(entries, sizeof entries),
+                       .format = C_SMM_MIXED_32};
+  OK(c_smm_multiply(&stack, NULL));
+  stack.count = 3;
+  REFUSED(c_smm_multiply(&stack, NULL), C_ACC_ERROR_ARGUMENT, "a is NULL, but entry 2 is not");
+  OK(c_acc_memory_free((void *)stack.entries, NULL));
+}
+
 TEST(a_mixed_stacks_bounds_are_only_a_hint) {
   struct sample sample;
   sample_create(&sample,
@@ -237,6 +249,7 @@ int test_stacks(void) {
       INITIALISED(mixed_stacks_of_each_class_match),
       INITIALISED(mixed_stacks_with_one_long_edge_match),
       INITIALISED(a_compact_shape_is_as_the_header_says),
+      INITIALISED(a_mixed_stack_of_empty_entries_needs_no_arrays),
       INITIALISED(a_mixed_stacks_bounds_are_only_a_hint),
       cmocka_unit_test_setup_teardown(stacks_match_before_and_after_their_kernel_is_compiled,
                                       start_without_cache, stop_libraries),

@@ -73,5 +73,5 @@ target_link_libraries(faults_product_devices PRIVATE bsm_support test_scene)
 c_acc_add_test(faults.product_devices COMMAND faults_product_devices)
 
 # Not a test, since it measures: see docs/install.md.
-add_executable(soak soak.c)
-target_link_libraries(soak PRIVATE test_support)
+add_executable(soak soak.c ../guest/ring.c)
+target_link_libraries(soak PRIVATE bsm_support)

@@ -15,10 +15,8 @@
 enum { PROCESSES = 32, NOBODY = 65534 };
 
 /* Runs a kernel within an init of its own, and returns the number of compilations. */
-static long run_kernel(void) {
-  const c_acc_kernel_source source = {
-      sizeof source, "C_ACC_KERNEL void mark(C_ACC_GLOBAL char *out) { *out = 7; }",
-      .entry = "mark"};
+static long run_text(const char *text) {
+  const c_acc_kernel_source source = {sizeof source, text, .entry = "mark"};
   c_acc_kernel kernel = NULL;
   OK(c_acc_init());
   void *out = new_memory(C_ACC_MEMORY_DEVICE, 1);
@@ -30,6 +28,9 @@ static long run_kernel(void) {
   return compilations;
 }
 
+#define MARK "C_ACC_KERNEL void mark(C_ACC_GLOBAL char *out) { *out = 7; }"
+
+static long run_kernel(void) { return run_text(MARK); }
 static void expect_miss(void) { assert_int_equal(run_kernel(), 1); }
 static void expect_hit(void) { assert_int_equal(run_kernel(), 0); }
 static void expect_either(void) { assert_in_range(run_kernel(), 0, 1); }
@@ -150,6 +151,22 @@ static void block_the_folder(void) {
   expect_miss();
 }
 
+static void change_the_compilers_variables(void) {
+  expect_repair();
+  setenv("HIPRTC_COMPILE_OPTIONS_APPEND", "-O1", 1);
+  expect_repair();
+  setenv("HIPRTC_COMPILE_OPTIONS_APPEND", "-O2", 1);
+  expect_miss();
+  setenv("UNRELATED", "1", 1);
+  expect_hit();
+}
+
+static void include_a_file(void) {
+  for (int run = 0; run < 2; ++run) assert_int_equal(run_text(" # include <stddef.h>\n" MARK), 1);
+}
+
+TEST(the_compilers_variables_are_in_the_key) { in_child(change_the_compilers_variables); }
+TEST(a_source_that_includes_files_is_not_kept) { in_child(include_a_file); }
 TEST(many_processes_share_it_though_one_is_killed) { in_child(share_a_cache); }
 TEST(a_damaged_file_is_replaced) { in_child(damage_a_file); }
 TEST(what_another_user_can_write_is_not_loaded) { in_child(expose_a_file); }
@@ -159,6 +176,8 @@ TEST(a_folder_that_cannot_be_made_is_done_without) { in_child(block_the_folder);
 
 int main(void) {
   const struct CMUnitTest cache[] = {
+      IN_SCENE(the_compilers_variables_are_in_the_key),
+      IN_SCENE(a_source_that_includes_files_is_not_kept),
       IN_SCENE(many_processes_share_it_though_one_is_killed),
       IN_SCENE(a_damaged_file_is_replaced),
       IN_SCENE(what_another_user_can_write_is_not_loaded),

@@ -1,13 +1,18 @@
-/* soak SECONDS: eight threads work on the selected device for that long. Fails unless every result
- * is exact, and the memory of the process and of the device stays level. */
+/* soak SECONDS: eight threads mix stacks, whole products and purifications on the selected device
+ * for that long. Fails unless every result is right, and the memory of the process and of the
+ * device stays level. */
 #include "../sample.h"
 #include "common/clock.h"
+#include "tests/bsm/plain.h"
+#include "tests/guest/ring.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { THREADS = 8, PHASES = 10, WARM_PHASES = 3, BURST = 16, SLACK_MIB = 16 };
+enum { BURSTS_FOR_A_PRODUCT = 16, MOST_CYCLES = 20 };
 
 static const struct recipe recipes[] = {
     {5, 5, 5, .count = 300},
@@ -19,6 +24,7 @@ struct phase {
   double end;
   struct sample shared[COUNT_OF(recipes)], deterministic[THREADS];
   int bursts[THREADS];
+  atomic_int products; /* and as many purifications */
 };
 
 /* The entries travel as in a sparse library, through memory of changing sizes. */
@@ -66,16 +72,32 @@ static c_acc_status burst(const struct phase *phase, int thread, uint64_t *seed)
   return c_acc_stream_destroy(stream);
 }
 
+/* Their sizes change from call to call. */
+static void multiply_and_purify(uint64_t *seed) {
+  SCOPED_SIZES struct sizes sizes = ring_sizes(2 * (1 + random_below(seed, MOST_CYCLES / 2)));
+  SCOPED struct sparse a = sparse_band(C_SMM_DOUBLE, sizes, 1 + random_below(seed, 4), *seed);
+  SCOPED struct sparse c = sparse_band(C_SMM_DOUBLE, sizes, 1, *seed + 1);
+  SCOPED struct sparse hamiltonian = ring_hamiltonian(sizes);
+  assert_true(product_is_right(&(struct product){&a, &a, &c, .alpha = 2, .beta = 1}, NULL));
+  c_acc_stream stream = NULL;
+  OK(c_acc_stream_create(C_ACC_SELECTED, 0, &stream));
+  ring_purify(&hamiltonian, stream);
+  OK(c_acc_stream_destroy(stream));
+}
+
 static c_acc_status work(int thread, void *context) {
   struct phase *phase = context;
   uint64_t seed = (uint64_t)thread;
-  for (; !phase->bursts[thread] || seconds_now() < phase->end; ++phase->bursts[thread])
+  for (; !phase->bursts[thread] || seconds_now() < phase->end; ++phase->bursts[thread]) {
     TRY(burst(phase, thread, &seed));
+    if (phase->bursts[thread] % BURSTS_FOR_A_PRODUCT) continue;
+    multiply_and_purify(&seed);
+    ++phase->products;
+  }
   return C_ACC_SUCCESS;
 }
 
-/* Returns the number of stacks. */
-static long run_phase(double seconds) {
+static void run_phase(double seconds) {
   struct phase phase = {0};
   for (size_t i = 0; i < COUNT_OF(recipes); ++i) sample_create(&phase.shared[i], recipes[i]);
   for (int i = 0; i < THREADS; ++i)
@@ -93,7 +115,8 @@ static long run_phase(double seconds) {
     sample_expect(&phase.shared[i], BURST * bursts, NULL);
     sample_destroy(&phase.shared[i]);
   }
-  return bursts * (BURST * (long)COUNT_OF(recipes) + 1);
+  print_message("%ld stacks, %d products and as many purifications\n",
+                bursts * (BURST * (long)COUNT_OF(recipes) + 1), (int)phase.products);
 }
 
 static double resident_mib(void) {
@@ -120,12 +143,13 @@ static double duration;
 TEST(memory_stays_level) {
   double warm[2] = {0}, growth[2] = {0};
   print_message("%s (%s)\n", selected_device().name, selected_device().backend);
+  OK(c_bsm_init());
   for (size_t i = 0; i < COUNT_OF(recipes); ++i) check_recipe(recipes[i]); /* compiles */
   for (int phase = 0; phase < PHASES; ++phase) {
-    const long stacks = run_phase(duration / PHASES);
+    run_phase(duration / PHASES);
     const double used[] = {resident_mib(), device_mib()};
-    print_message("phase %d: %ld stacks; %.1f MiB resident, %.1f MiB on the device\n", phase + 1,
-                  stacks, used[0], used[1]);
+    print_message("after phase %d: %.1f MiB resident, %.1f MiB on the device\n", phase + 1, used[0],
+                  used[1]);
     for (int i = 0; i < 2; ++i) {
       if (phase < WARM_PHASES && used[i] > warm[i]) warm[i] = used[i];
       if (used[i] - warm[i] > growth[i]) growth[i] = used[i] - warm[i];
@@ -133,6 +157,7 @@ TEST(memory_stays_level) {
   }
   print_message("growth after phase %d: %.1f MiB resident, %.1f MiB on the device\n", WARM_PHASES,
                 growth[0], growth[1]);
+  OK(c_bsm_finalize());
   assert_true(growth[0] <= SLACK_MIB && growth[1] <= SLACK_MIB);
 }
 
@@ -143,6 +168,7 @@ int main(int argc, char **argv) {
     fputs("usage: soak SECONDS\nC_ACC_BACKEND and C_ACC_DEVICE choose the device.\n", stderr);
     return EXIT_FAILURE;
   }
+  setenv("CMOCKA_TEST_ABORT", "1", 1); /* since the threads check their own results */
   const struct CMUnitTest soak[] = {INITIALISED(memory_stays_level)};
   return cmocka_run_group_tests(soak, NULL, NULL);
 }

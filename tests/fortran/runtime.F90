@@ -152,6 +152,11 @@ contains
     call c_acc_copy_to_host(c_loc(host), second, BYTES)
     CHECK(all(host == [1, 2, 0, 0]))
 
+    block
+      logical :: is_fine_grained
+      call c_acc_memory_is_fine_grained(first, is_fine_grained)
+      CHECK(.not. is_fine_grained)
+    end block
     call c_acc_memory_extent(first, extent)
     call c_acc_memory_native(first, native, offset)
     CHECK(extent == BYTES .and. offset == 0 .and. c_associated(native))

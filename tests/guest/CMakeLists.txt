@@ -5,7 +5,7 @@ target_link_libraries(guest_state PUBLIC test_child m)
 
 file(GLOB tour_sources CONFIGURE_DEPENDS tour*.c)
 add_library(guest_tour MODULE ${tour_sources})
-target_link_libraries(guest_tour PRIVATE guest_ring c_acc_dbcsr c_acc_openmp)
+target_link_libraries(guest_tour PRIVATE c_acc guest_ring c_acc_dbcsr c_acc_openmp)
 
 # It must not link the libraries, since it watches them being loaded.
 add_executable(guest_process process.c)
@@ -24,7 +24,7 @@ if(TARGET c_acc_backend_nvrtc)
 endif()
 
 add_executable(guest_choice choice.c)
-target_link_libraries(guest_choice PRIVATE guest_state test_scene)
+target_link_libraries(guest_choice PRIVATE c_acc_dbcsr guest_state test_scene)
 set_target_properties(guest_choice PROPERTIES ENABLE_EXPORTS ON)
 set(libcudas STUB_LIBCUDA="" OLD_LIBCUDA="")
 if(cuda IN_LIST C_ACC_BACKENDS)

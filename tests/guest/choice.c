@@ -1,5 +1,6 @@
 /* What `auto` takes, and what it says of the rest. Each test is a child, since a plugin loads once.
  */
+#include "bindings/dbcsr/dbcsr.h"
 #include "mocks.h"
 #include "state.h"
 #include "tests/faults/scene.h"
@@ -112,6 +113,19 @@ static void with_an_integrated_gpu(void) {
   assert_string_equal(selected_device().name, "discrete");
 }
 
+static void with_a_cpu_beside_two_gpus(void) {
+  mocks = (struct mocks){.opencl = {MOCK_GPU, MOCK_CPU, MOCK_GPU}};
+  int count = 0;
+  setenv("C_ACC_BACKEND", "opencl", 1);
+  assert_int_equal(c_dbcsr_acc_get_ndevices(&count), 0);
+  assert_int_equal(count, 2);
+}
+
+TEST(dbcsr_is_shown_only_the_gpus) {
+  NEEDS_PLUGIN("opencl");
+  in_child(with_a_cpu_beside_two_gpus);
+}
+
 TEST(a_gpu_without_fp64_is_only_taken_by_name) {
   NEEDS_PLUGIN("opencl");
   in_child(with_an_integrated_gpu);
@@ -160,6 +174,7 @@ int main(void) {
   const struct CMUnitTest choice[] = {IN_SCENE(a_gpu_that_nvrtc_has_dropped_is_passed_over),
                                       IN_SCENE(a_driver_that_is_too_old_is_named),
                                       IN_SCENE(a_gpu_that_hiprtc_does_not_know_is_passed_over),
+                                      IN_SCENE(dbcsr_is_shown_only_the_gpus),
                                       IN_SCENE(a_gpu_without_fp64_is_only_taken_by_name),
                                       IN_SCENE(drivers_that_are_passed_over_change_no_setting),
                                       IN_SCENE(without_a_gpu_no_driver_is_started)};

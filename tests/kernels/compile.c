@@ -27,16 +27,16 @@ struct target target_for(const char *architecture) {
   return target_of(&device);
 }
 
-c_acc_status compile_text(const char *architecture, const char *body, size_t shared_bytes) {
+c_acc_status compile_source(const char *architecture, const c_acc_kernel_source *source) {
   const struct kernel_file headers[] = {{"c_acc_primitives.h", embedded_c_acc_primitives_h}, {0}};
   char *resolved = NULL, *text = NULL;
-  OK(kernel_text_resolve(body, headers, &resolved));
+  OK(kernel_text_resolve(source->text, headers, &resolved));
   void *binary = NULL;
   size_t bytes = 0;
-  assert_true(asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n%s", shared_bytes,
+  assert_true(asprintf(&text, "#define C_ACC_SHARED_BYTES %zu\n%s\n%s", source->shared_bytes,
                        embedded_prelude_h, resolved) > 0);
   const c_acc_status status =
-      compiler_run(architecture, text, (const char *[]){NULL}, &binary, &bytes);
+      compiler_run(architecture, text, (const char *[]){source->options, NULL}, &binary, &bytes);
   if (status == C_ACC_SUCCESS) assert_true(bytes > 0);
   free(resolved);
   free(text);

@@ -9,7 +9,12 @@
 c_acc_device_info device_of(const char *architecture);
 struct target target_for(const char *architecture);
 
-c_acc_status compile_text(const char *architecture, const char *body, size_t shared_bytes);
+/* The source may have one option. */
+c_acc_status compile_source(const char *architecture, const c_acc_kernel_source *source);
+
+static inline c_acc_status compile_text(const char *architecture, const char *text) {
+  return compile_source(architecture, &(c_acc_kernel_source){.text = text});
+}
 
 /* Compiles the kernels of libc_bsm, and returns the count of failed tests. */
 int test_matrix_kernels(char *architecture);

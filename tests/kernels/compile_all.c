@@ -16,7 +16,7 @@
 extern const char embedded_h100_csv[], embedded_primitives_cl[];
 
 static void compile_and_free(const char *architecture, const c_acc_kernel_source *source) {
-  OK(compile_text(architecture, source->text, source->shared_bytes));
+  OK(compile_source(architecture, source));
   free((char *)source->text);
 }
 
@@ -32,7 +32,7 @@ static c_acc_status compile_plan(const char *architecture, const struct problem 
 }
 
 static void the_primitives_compile(void **state) {
-  OK(compile_text(*state, embedded_primitives_cl, 0));
+  OK(compile_text(*state, embedded_primitives_cl));
 }
 
 /* Other libraries rely on this. */
@@ -47,7 +47,7 @@ static void a_warp_multiplies_without_the_headers_of_stacks(void **state) {
            "  sums_add_product(piece, step, WARP_M, WARP_N, 0);\n}\n",
            target_for(*state).tile);
   OK(kernel_text_resolve(text, smm_kernel_files, &resolved));
-  OK(compile_text(*state, resolved, 0));
+  OK(compile_text(*state, resolved));
   free(resolved);
 }
 
@@ -132,6 +132,29 @@ static void the_heuristics_plans_fit_any_shape(void **state) {
   }
 }
 
+static void only_coarse_grained_memory_of_amd_gets_unsafe_atomics(void **state) {
+  const struct target target = target_for(*state);
+  for (int is_fine = 0; is_fine < 2; ++is_fine) {
+    const struct problem problem = {5, 5, 5, .has_fine_grained_c = is_fine};
+    struct geometry geometry;
+    c_acc_kernel_source source;
+    OK(geometry_of(&plain_plan, &problem, &target, &geometry));
+    OK(source_of(&plain_plan, &problem, &target, &geometry, &source));
+    assert_int_equal(source.options != NULL, target.is_amd && !is_fine);
+    free((char *)source.text);
+  }
+}
+
+TEST(models_with_slow_fp64_do_not_widen_floats) {
+  static const char *const names[] = {"NVIDIA H20", "NVIDIA H20-3e", "NVIDIA H800 PCIe",
+                                      "NVIDIA H200", "NVIDIA GH200 480GB"};
+  c_acc_device_info device = device_of("sm_90");
+  for (size_t i = 0; i < COUNT_OF(names); ++i) {
+    device.name = names[i];
+    assert_int_equal(target_of(&device).tile, i < 3 ? TILE_FMA : TILE_MMA);
+  }
+}
+
 TEST(the_embedded_table_fits_its_device) {
   struct target target = target_for("sm_90");
   target.shared_bytes = 227 << 10;
@@ -156,11 +179,12 @@ TEST(the_embedded_table_fits_its_device) {
 static void an_unknown_architecture_compiles_or_is_named(void **state) {
   const char *kernel = "C_ACC_KERNEL void empty(void) {}";
   if (strncmp(*state, "gfx", 3) == 0) {
-    REFUSED(compile_text("gfx1999", kernel, 0), C_ACC_ERROR_COMPILE, "gfx1999");
+    REFUSED(compile_text("gfx1999", kernel), C_ACC_ERROR_COMPILE, "gfx1999");
   } else {
-    OK(compile_text("sm_990", kernel, 0));
-    REFUSED(compile_text("sm_20", kernel, 0), C_ACC_ERROR_COMPILE, "arch");
+    OK(compile_text("sm_990", kernel));
+    REFUSED(compile_text("sm_20", kernel), C_ACC_ERROR_COMPILE, "sm_20");
   }
+  assert_non_null(strstr(c_acc_error_message(), "RTC"));
 }
 
 int main(int argc, char **argv) {
@@ -174,6 +198,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(transposes_and_norms_compile, argv[i]),
         cmocka_unit_test_prestate(dense_products_and_vectors_compile, argv[i]),
         cmocka_unit_test_prestate(the_heuristics_plans_fit_any_shape, argv[i]),
+        cmocka_unit_test_prestate(only_coarse_grained_memory_of_amd_gets_unsafe_atomics, argv[i]),
+        cmocka_unit_test(models_with_slow_fp64_do_not_widen_floats),
         cmocka_unit_test(the_embedded_table_fits_its_device),
         cmocka_unit_test_prestate(an_unknown_architecture_compiles_or_is_named, argv[i]),
     };

@@ -11,7 +11,7 @@ static void compile_once(const char *architecture, enum kernel kernel,
   c_acc_kernel_source source;
   OK(kernel_source_of(kernel, &variant, &source));
   while (*texts && strcmp(*texts, source.text) != 0) ++texts;
-  if (!*texts) OK(compile_text(architecture, source.text, source.shared_bytes));
+  if (!*texts) OK(compile_source(architecture, &source));
   free(*texts);
   *texts = (char *)source.text;
 }

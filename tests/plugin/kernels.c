@@ -93,10 +93,11 @@ static char *with_hardware(const char *text) {
   return length < 0 ? NULL : whole;
 }
 
-/* Only -DNAME=VALUE is known. */
+/* Only -DNAME=VALUE has an effect. */
 static char *with_options(const char *text, const char *const *options) {
   char *whole = strdup(text);
   for (; whole && *options; ++options) {
+    if (strncmp(*options, "-D", strlen("-D")) != 0) continue;
     const char *name = *options + strlen("-D"), *value = strchrnul(name, '=');
     char *longer = NULL;
     if (asprintf(&longer, "#define %.*s %s\n%s", (int)(value - name), name,

@@ -39,6 +39,7 @@ class Status(IntEnum):
     FILE = 13
     NO_CONVERGENCE = 14
     STOPPED = 15
+    STALE = 16
 
 
 DeviceKind = IntEnum("DeviceKind", "CPU GPU OTHER", start=0)
@@ -79,7 +80,7 @@ class c_acc_device_info(Sized):
 
 
 class c_acc_pool_info(Sized):
-    _fields_ = members((uint64, "live_count live_bytes cached_bytes limit_bytes"))
+    _fields_ = members((uint64, "live_count live_bytes cached_bytes limit_bytes"), (uint64, "held_bytes backend_allocations"))
 
 
 class c_bsm_shape(Sized):

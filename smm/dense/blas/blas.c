@@ -13,7 +13,7 @@ typedef c_acc_status opener(const struct call *call, struct blas **blas);
 static opener *opener_for(const struct target *target) {
   if (target->language == C_ACC_LANGUAGE_HOST) return host_blas_open;
   if (target->language == C_ACC_LANGUAGE_OPENCL) return NULL;
-  if (target->language == C_ACC_LANGUAGE_HIP && !target->has_mma) return rocblas_open;
+  if (target->is_amd) return rocblas_open;
   return settings.cublas_is_inexact ? NULL : cublas_open;
 }
 

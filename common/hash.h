@@ -1,6 +1,6 @@
-/* Hashes, by which ranks compare their arguments and draw the same random numbers. */
-#ifndef BSM_HASH_H
-#define BSM_HASH_H
+/* Hashes that are the same in every process. They are no defence against an attacker. */
+#ifndef COMMON_HASH_H
+#define COMMON_HASH_H
 
 #include <stdint.h>
 #include <string.h>
