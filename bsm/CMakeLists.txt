@@ -10,6 +10,11 @@ set(host_kernels algebra/host/complex_double.c algebra/host/complex_float.c alge
   algebra/host/float.c)
 set_source_files_properties(${host_kernels} PROPERTIES
   COMPILE_OPTIONS "-Wno-unknown-pragmas;-isystem;${PROJECT_SOURCE_DIR}/acc/kernel")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_ID STREQUAL GNU AND
+   CMAKE_C_COMPILER_VERSION VERSION_LESS 13) # it crashes on a sum of floats in double
+  set_property(SOURCE algebra/host/complex_float.c algebra/host/float.c APPEND PROPERTY
+    COMPILE_OPTIONS -fno-tree-loop-vectorize)
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(REMOVE_ITEM sources ${planning_sources})

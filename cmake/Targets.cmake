@@ -9,7 +9,15 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}) # a header of another folder is named by its whole path
-add_compile_options(-Wall -Wextra $<$<BOOL:${C_ACC_WERROR}>:-Werror>)
+# Before 3.28, CMake does not know how flang passes options to the linker.
+if(NOT CMAKE_Fortran_LINKER_WRAPPER_FLAG)
+  set(CMAKE_Fortran_LINKER_WRAPPER_FLAG -Wl,)
+  set(CMAKE_Fortran_LINKER_WRAPPER_FLAG_SEP ,)
+endif()
+
+# flang 19 has no such options, and warns of each c_loc that needs Fortran 2018.
+set(warnings -Wall -Wextra $<$<BOOL:${C_ACC_WERROR}>:-Werror>)
+add_compile_options("$<IF:$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>,-w,${warnings}>")
 
 # Plugins lie beside the core, in the build tree as in an installation. Both can be moved.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -29,7 +37,9 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 function(c_acc_seal target)
   get_target_property(type ${target} TYPE)
   if(NOT type STREQUAL STATIC_LIBRARY)
-    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+    # flang's runtime is static too. A hidden copy would not know the units that the program opens.
+    target_link_options(${target} PRIVATE
+      $<$<NOT:$<LINK_LANG_AND_ID:Fortran,LLVMFlang>>:LINKER:--exclude-libs$<COMMA>ALL>)
     return()
   endif()
   add_custom_command(TARGET ${target} POST_BUILD

@@ -229,6 +229,7 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
     if (place == C_ACC_SEGMENT - 1 || thread == threads - 1) scratch[own] = value;                 \
     c_acc_barrier()
 #  define C_ACC_SCANNED_BEFORE(shuffle) shuffle(value, place - 1)
+#  define C_ACC_SCALAR_LOOP
 #else
 #  define C_ACC_SEGMENT 32
 #  define C_ACC_SEGMENT_TOTAL(segment) scratch[C_ACC_LESSER((segment)*32 + 31, threads - 1)]
@@ -240,6 +241,8 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
         scratch[i] = value = combine(value, scratch[i]);                                           \
     c_acc_barrier()
 #  define C_ACC_SCANNED_BEFORE(shuffle) scratch[thread - (place > 0)]
+/* Intel's compiler for CPUs gets a minimum over the segments wrong if it vectorises that loop. */
+#  define C_ACC_SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
 #endif
 
 #define C_ACC_LOCATE_THREAD()                                                                      \
@@ -268,6 +271,7 @@ C_ACC_DEFINE_SHUFFLE(c_acc_warp_shuffle_double, double)
       C_ACC_LOCATE_THREAD();                                                                       \
       C_ACC_SCAN_SEGMENTS(type, combine, shuffle);                                                 \
       type result = C_ACC_SEGMENT_TOTAL(0);                                                        \
+      C_ACC_SCALAR_LOOP                                                                            \
       for (int segment = 1; segment * C_ACC_SEGMENT < threads; ++segment)                          \
         result = combine(result, C_ACC_SEGMENT_TOTAL(segment));                                    \
       c_acc_barrier();                                                                             \

@@ -23,7 +23,8 @@ C_ACC_FUNCTION element element_zero(void) {
 C_ACC_FUNCTION element element_times(element x, element y) {
   element product = {{x.part[0] * y.part[0]}};
 #if PARTS == 2
-  product.part[0] -= x.part[1] * y.part[1];
+  /* Not with -=, of which Intel's compiler for CPUs can lose the second term. */
+  product.part[0] = x.part[0] * y.part[0] - x.part[1] * y.part[1];
   product.part[1] = x.part[0] * y.part[1] + x.part[1] * y.part[0];
 #endif
   return product;

@@ -66,7 +66,7 @@ TEST(a_bad_plan_is_named) {
   REFUSED(WITH(plan, "direct rows=1;int"), bad, "rows is \"1;int\"");
   REFUSED(WITH(plan, "direct stages=2"), bad, "no parameter \"stages\"");
   REFUSED(WITH(plan, "direct rows"), bad, "name=value");
-  REFUSED(WITH(plan, "staged warps_m=16 warps_n=16"), C_ACC_ERROR_UNSUPPORTED, "stack->plan");
+  REFUSED(WITH(plan, "staged tile=mfma copy=bulk"), C_ACC_ERROR_UNSUPPORTED, "stack->plan");
 }
 
 TEST(a_member_of_a_later_release_is_not_ignored) {

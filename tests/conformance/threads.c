@@ -34,7 +34,7 @@ static c_acc_status submit_good_or_odd(int index, void *good) {
   c_smm_stack odd = *(c_smm_stack *)good;
   for (int i = 0; i < 100; ++i) {
     odd.m = i % 2 ? -23 : 23;
-    odd.plan = "staged warps_m=16 warps_n=16";
+    odd.plan = "staged tile=mfma copy=bulk";
     if (c_smm_multiply(&odd, NULL) == C_ACC_SUCCESS)
       return c_acc_error_set(C_ACC_ERROR_ARGUMENT, "the odd stack was taken");
   }

@@ -10,5 +10,6 @@ foreach(backend IN LISTS C_ACC_BACKENDS ITEMS test)
   c_acc_add_test(block_sparse.${backend} COMMAND test_block_sparse ${backend})
 endforeach()
 
-c_acc_add_script_test(outside ${small_machine} MPIEXEC=${MPIEXEC_EXECUTABLE})
+c_acc_add_script_test(outside ${small_machine} MPIEXEC=${MPIEXEC_EXECUTABLE}
+  FC=${CMAKE_Fortran_COMPILER})
 c_acc_add_script_test(whole_product)

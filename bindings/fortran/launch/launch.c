@@ -3,6 +3,7 @@
 #include "common/arithmetic.h"
 #include "common/status.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 void c_acc_fortran_stop(int status);
@@ -21,9 +22,26 @@ static c_acc_status read_sizes(const char *name, const CFI_cdesc_t *given, uint3
   return C_ACC_SUCCESS;
 }
 
+/* flang 19 describes a type(c_ptr) like any other derived type, so it is known by its value. */
+static bool is_undeclared_address(const CFI_cdesc_t *given, int device) {
+#ifdef FORTRAN_ISO_NAMESPACE_ /* only flang's header has it */
+  if (given->rank || given->type != CFI_type_struct || given->elem_len != sizeof(void *))
+    return false;
+  void *pointer = NULL, *copy = NULL;
+  size_t bytes = SIZE_MAX;
+  memcpy(&pointer, given->base_addr, sizeof pointer);
+  return (c_acc_device_address(device, pointer, 0, &copy) == C_ACC_SUCCESS && copy) ||
+         (c_acc_memory_extent(device, pointer, &bytes) == C_ACC_SUCCESS && bytes != SIZE_MAX);
+#else
+  (void)given, (void)device;
+  return false;
+#endif
+}
+
 /* A scalar is a value. An array or an address is a pointer: to its copy, if it is mapped. */
 static c_acc_status read_argument(const CFI_cdesc_t *given, int device, c_acc_argument *argument) {
-  const struct span span = span_of(given);
+  struct span span = span_of(given);
+  if (is_undeclared_address(given, device)) span.form = FORM_ADDRESS;
   if (span.form == FORM_STRIDED)
     return FAIL(C_ACC_ERROR_ARGUMENT, "it is a strided section; pass a contiguous one");
   if (given->rank == 0 && span.form != FORM_ADDRESS) {
