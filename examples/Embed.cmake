@@ -15,8 +15,9 @@ function(embed_for_fortran target name file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
   string(REPLACE "'" "''" text "${text}")
-  string(REPLACE "\\" "'//achar(92)//'" text "${text}") # flang 19's preprocessor doubles a backslash
   string(REGEX REPLACE "([^\n]*)\n" "text = text//'\\1'//achar(10)\n" text "${text}")
+  # flang 19's preprocessor would double a backslash.
+  string(REPLACE "\\" "'\ntext = text//achar(92)//'" text "${text}")
   file(CONFIGURE OUTPUT ${name}.inc CONTENT "@text@" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
