@@ -1,4 +1,6 @@
-/* The C library frees no string that has been in the environment, so the pointers are enough. */
+/* The C library frees no string that has been in the environment, so a list of pointers can restore
+ * it. The strings' content is saved behind the list, since Khronos's OpenCL loader cuts a variable
+ * short in place. */
 #include "variables.h"
 
 #include <stdbool.h>
@@ -20,8 +22,12 @@ static bool holds(char *const *list, const char *assignment) {
 
 char **variables_save(void) {
   const size_t count = count_of(environ);
-  char **saved = calloc(count + 1, sizeof *saved);
-  if (saved && count) memcpy(saved, environ, count * sizeof *saved);
+  size_t bytes = (count + 1) * sizeof(char *);
+  for (size_t i = 0; i < count; ++i) bytes += strlen(environ[i]) + 1;
+  char **saved = calloc(1, bytes);
+  if (!saved) return NULL;
+  char *content = (char *)(saved + count + 1);
+  for (size_t i = 0; i < count; ++i) content = stpcpy(content, saved[i] = environ[i]) + 1;
   return saved;
 }
 
@@ -38,7 +44,14 @@ static bool unset(const char *assignment) {
   return is_unset;
 }
 
+static void restore_contents(char **saved) {
+  const char *content = (char *)(saved + count_of(saved) + 1);
+  for (; *saved; content += strlen(content) + 1, ++saved)
+    if (strcmp(*saved, content) != 0) memcpy(*saved, content, strlen(content) + 1);
+}
+
 void variables_restore(char **saved) {
+  restore_contents(saved);
   if (!is_unchanged(saved)) {
     for (char **assignment = saved; *assignment; ++assignment)
       if (!holds(environ, *assignment)) putenv(*assignment);

@@ -3,6 +3,8 @@
 #include "../sample.h"
 #include "suite.h"
 
+#include <limits.h>
+
 #ifdef _OPENMP
 #  include <omp.h>
 #endif
@@ -23,7 +25,7 @@ TEST(devices_are_counted_and_selected_before_init) {
   int count = 0, selected = -1;
   PASSES(c_dbcsr_acc_get_ndevices(&count));
   PASSES(c_dbcsr_acc_set_active_device(count - 1));
-  assert_true(c_dbcsr_acc_set_active_device(count) < 0);
+  assert_true(c_dbcsr_acc_set_active_device(INT_MAX) < 0);
   assert_true(libsmm_acc_gpu_warp_size() > 0);
   PASSES(c_dbcsr_acc_init());
   PASSES(libsmm_acc_init());

@@ -189,6 +189,7 @@ TEST(large_products_match_without_a_vendors_blas) {
 
 TEST(a_named_blas_must_load) {
   if (selected_device().language == C_ACC_LANGUAGE_OPENCL) SKIP("OpenCL uses no BLAS");
+  if (strcmp(selected_device().backend, "hip_on_nvidia") == 0) SKIP("it shows cuBLAS no context");
   restart_with_blas("/absent/libblas.so");
   struct trial trial = kind_of_trial(0);
   add_member(&trial, 256, 256, 256, 0);

@@ -5,7 +5,9 @@ target_link_libraries(guest_state PUBLIC test_child m)
 
 file(GLOB tour_sources CONFIGURE_DEPENDS tour*.c)
 add_library(guest_tour MODULE ${tour_sources})
-target_link_libraries(guest_tour PRIVATE c_acc guest_ring c_acc_dbcsr c_acc_openmp)
+target_link_libraries(guest_tour PRIVATE guest_ring c_acc_dbcsr c_acc_openmp)
+# The libraries must not bind to the tests' c_acc_log, which would keep the module loaded.
+target_link_options(guest_tour PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tour.map)
 
 # It must not link the libraries, since it watches them being loaded.
 add_executable(guest_process process.c)

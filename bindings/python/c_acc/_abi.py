@@ -80,7 +80,10 @@ class c_acc_device_info(Sized):
 
 
 class c_acc_pool_info(Sized):
-    _fields_ = members((uint64, "live_count live_bytes cached_bytes limit_bytes"), (uint64, "held_bytes backend_allocations"))
+    _fields_ = members(
+        (uint64, "live_count live_bytes cached_bytes limit_bytes"),
+        (uint64, "held_bytes backend_allocations"),
+    )
 
 
 class c_bsm_shape(Sized):
