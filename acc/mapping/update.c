@@ -41,6 +41,7 @@ c_acc_status mapping_transfer(struct mapping *mapping, c_acc_direction direction
   return finish(stream);
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): these are visitors for pieces_visit. */
 static c_acc_status copy_piece(char *to, const char *host, void *context) {
   (void)to;
   const struct transfer *transfer = context;
@@ -52,6 +53,7 @@ static c_acc_status note_piece(char *to, const char *host, void *context) {
   const struct transfer *transfer = context;
   return checks_note_copy(transfer->mapping, host, transfer->piece_bytes, transfer->stream);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static c_acc_status for_each_piece(struct transfer transfer, const struct section *host,
                                    c_acc_status (*visit)(char *, const char *, void *)) {

@@ -48,8 +48,8 @@ c_acc_status copy_submit(c_acc_direction direction, void *destination, const voi
   const struct section from = section_without_gaps(source, bytes);
   bool is_pinned = false;
   TRY(check_copy(direction, &to, &from, stream, &is_pinned));
-  TRY(stream_submit(
-      stream, &(struct command){COMMAND_COPY, .copy = {direction, destination, source, bytes}}));
+  TRY(stream_submit(stream, &(struct command){COMMAND_COPY, .copy = {direction, destination, source,
+                                                                     .bytes = bytes}}));
   return is_pinned ? C_ACC_SUCCESS : stream_synchronize(stream);
 }
 

@@ -40,7 +40,7 @@ C_ACC_FUNCTION bool takes_y(int reduction) {
 
 /* A NaN on either side is the result. */
 C_ACC_FUNCTION accumulator greater(accumulator a, accumulator b) {
-  return (a > b) | (a != a) ? a : b;
+  return ((a > b) | (a != a)) ? a : b;
 }
 
 C_ACC_FUNCTION accumulator scale_for(accumulator size) {
@@ -48,8 +48,9 @@ C_ACC_FUNCTION accumulator scale_for(accumulator size) {
 }
 
 C_ACC_FUNCTION accumulator magnitude(element x) {
-  const accumulator u = fabs((accumulator)x.part[0]), v = fabs((accumulator)x.part[PARTS - 1]);
+  const accumulator u = fabs((accumulator)x.part[0]);
   if (PARTS == 1) return u;
+  const accumulator v = fabs((accumulator)x.part[PARTS - 1]);
   const accumulator size = MAX(u, v), scale = scale_for(size);
   const accumulator back = IS_LARGE(size) ? SCALE_UP : IS_SMALL(size) ? SCALE_DOWN : 1;
   return sqrt(u * scale * (u * scale) + v * scale * (v * scale)) * back;
@@ -66,7 +67,7 @@ C_ACC_FUNCTION tally tally_of_nothing(int reduction) {
 
 C_ACC_FUNCTION tally tally_add_square(tally found, accumulator number) {
   const accumulator size = fabs(number), scaled = size * scale_for(size), square = scaled * scaled;
-  found.part[0] += IS_LARGE(size) | IS_SMALL(size) ? 0 : square;
+  found.part[0] += (IS_LARGE(size) | IS_SMALL(size)) ? 0 : square;
   if (sizeof(real) < sizeof(accumulator)) return found;
   found.part[1] += IS_LARGE(size) ? square : 0;
   found.part[2] += IS_SMALL(size) ? square : 0;
@@ -75,6 +76,7 @@ C_ACC_FUNCTION tally tally_add_square(tally found, accumulator number) {
 
 C_ACC_FUNCTION tally tally_add(int reduction, tally found, element x, element y) {
   const accumulator u = x.part[0];
+  /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): a real type has no use for it */
   const accumulator v = reduction == REDUCE_DOT ? -x.part[PARTS - 1] : x.part[PARTS - 1];
   if (reduction == REDUCE_SUM) {
     found.part[0] += u;

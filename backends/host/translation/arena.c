@@ -17,7 +17,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t bytes_each) {
 
 void give_up(struct arena *arena, const char *obstacle) {
   arena->obstacle = obstacle;
-  longjmp(*arena->way_out, 1);
+  longjmp(arena->way_out, 1);
 }
 
 void arena_free(struct arena *arena) {

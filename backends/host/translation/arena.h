@@ -8,7 +8,7 @@
 
 struct arena {
   struct allocation *newest;
-  jmp_buf *way_out;
+  jmp_buf way_out;
   const char *obstacle; /* why the way out was taken; NULL for a lack of memory */
 };
 

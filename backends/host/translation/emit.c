@@ -1,4 +1,5 @@
-/* NOLINTBEGIN(misc-no-recursion): the parser has bounded the depth of the tree. */
+/* NOLINTBEGIN(misc-no-recursion, clang-analyzer-core.NullDereference): the parser has bounded the
+ * depth of the tree, and has given each statement the children of its kind. */
 #include "emit.h"
 
 #include "plan.h"
@@ -264,4 +265,4 @@ static void emit(struct emitter emitter, const struct statement *statement) {
 void emit_body(struct output *output, const struct kernel_tree *kernel) {
   emit((struct emitter){output, kernel, .streams = &(int){0}}, kernel->body);
 }
-/* NOLINTEND(misc-no-recursion) */
+/* NOLINTEND(misc-no-recursion, clang-analyzer-core.NullDereference) */

@@ -11,6 +11,7 @@
 void put(struct output *output, const char *format, ...) {
   va_list values;
   va_start(values, format);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses track in the recursion */
   output->has_failed |= vfprintf(output->file, format, values) < 0;
   va_end(values);
 }

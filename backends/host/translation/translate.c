@@ -117,9 +117,7 @@ static void put_description(struct output *output, const struct function *kernel
 /* Returns false, and writes nothing, if it gives up. */
 static bool put_translation(struct translator *translator, const struct function *function,
                             const char *name) {
-  jmp_buf way_out;
-  translator->arena.way_out = &way_out;
-  if (setjmp(way_out)) return false;
+  if (setjmp(translator->arena.way_out)) return false;
   struct kernel_tree kernel = parse_kernel(&translator->scope, function);
   plan_kernel(&translator->arena, &kernel);
   put_workspace(&translator->output, &kernel, name);
@@ -133,9 +131,7 @@ static bool put_translation(struct translator *translator, const struct function
 static c_acc_status put_all(struct translator *translator, const char *source,
                             enum translation wanted) {
   struct output *output = &translator->output;
-  jmp_buf way_out;
-  translator->arena.way_out = &way_out;
-  if (setjmp(way_out)) return FAIL_NO_HOST_MEMORY();
+  if (setjmp(translator->arena.way_out)) return FAIL_NO_HOST_MEMORY();
   const struct range tokens = tokens_read(&translator->arena, source);
   const struct function *functions = functions_find(&translator->arena, tokens);
 

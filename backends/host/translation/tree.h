@@ -102,6 +102,7 @@ static inline struct statement *walk(const struct statement *root, const struct 
 
 /* The expression of any statement. A declaration's is the initial value. */
 static inline struct range expression_of(const struct statement *statement) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a declaration has its variable */
   return statement->kind == DECLARATION ? statement->variable->value : statement->expression;
 }
 

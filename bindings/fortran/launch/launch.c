@@ -89,9 +89,9 @@ C_ACC_API void c_acc_fortran_launch(const c_acc_kernel *kernel, const CFI_cdesc_
                                     SIXTEEN(const CFI_cdesc_t *, b), const c_acc_stream *stream,
                                     int *stat, const CFI_cdesc_t *errmsg) {
   const CFI_cdesc_t *const given[] = {SIXTEEN(, a), SIXTEEN(, b)};
-  const c_acc_status status =
-      named("c_acc_launch",
-            launch(*kernel, groups, threads, given, (int)COUNT_OF(given), stream ? *stream : NULL));
+  const int count = (int)COUNT_OF(given); /* NOLINT(bugprone-sizeof-expression) */
+  const c_acc_status status = named(
+      "c_acc_launch", launch(*kernel, groups, threads, given, count, stream ? *stream : NULL));
   if (stat) *stat = (int)status;
   if (status != C_ACC_SUCCESS && errmsg) copy_message(errmsg);
   if (status != C_ACC_SUCCESS && !stat) c_acc_fortran_stop((int)status);
