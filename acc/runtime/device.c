@@ -110,7 +110,7 @@ c_acc_status device_get(int index, struct device **device) {
   if ((*device)->is_open) return C_ACC_SUCCESS;
   pthread_mutex_lock(&(*device)->opening);
   const c_acc_status status =
-      (*device)->is_open ? C_ACC_SUCCESS : vendor_start(open_device, *device);
+      (*device)->is_open ? C_ACC_SUCCESS : vendor_call(open_device, *device);
   pthread_mutex_unlock(&(*device)->opening);
   return status;
 }

@@ -9,8 +9,6 @@
 #include "signal_handlers.h"
 
 #include <fenv.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 enum { STACK_BYTES = 4 << 20 /* half of what a thread has by default, so that few must switch */ };
 
@@ -39,21 +37,9 @@ static void run_and_restore(void *opaque) {
   signal_handlers_release();
 }
 
-static c_acc_status vendor_call(c_acc_status (*work)(void *context), void *context) {
+c_acc_status vendor_call(c_acc_status (*work)(void *context), void *context) {
   struct call call = {work, context, C_ACC_SUCCESS};
   return large_stack_run(STACK_BYTES, run_and_restore, &call) ? call.status : FAIL_NO_HOST_MEMORY();
-}
-
-/* NVIDIA's OpenCL driver reseeds rand when it starts, so it gets a state of its own meanwhile. */
-c_acc_status vendor_start(c_acc_status (*work)(void *context), void *context) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static int32_t vendors_state[32];
-  pthread_mutex_lock(&lock);
-  char *clients_state = initstate(1, (char *)vendors_state, sizeof vendors_state);
-  const c_acc_status status = vendor_call(work, context);
-  setstate(clients_state);
-  pthread_mutex_unlock(&lock);
-  return status;
 }
 
 static c_acc_status load(void *opaque) {
@@ -68,7 +54,7 @@ static c_acc_status load(void *opaque) {
 }
 
 c_acc_status vendor_load(c_acc_status (*work)(void *context), void *context) {
-  return vendor_start(load, &(struct call){work, context, C_ACC_SUCCESS});
+  return vendor_call(load, &(struct call){work, context, C_ACC_SUCCESS});
 }
 
 static c_acc_status compile(void *opaque) {

@@ -144,6 +144,7 @@ static c_acc_status describe_compiler(struct device *device) {
   /* Before 6.0, PoCL can abort if a kernel starts while it still runs with a smaller grid. */
   device->chains_launches =
       strcmp(platform_name, "Portable Computing Language") == 0 && strtol(driver, NULL, 10) < 6;
+  device->builds_with_rand = strcmp(platform_name, "NVIDIA CUDA") == 0;
   device->builds_in_turn = strcmp(platform_name, "Oclgrind") == 0;
   return C_ACC_SUCCESS;
 }

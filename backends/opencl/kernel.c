@@ -40,9 +40,9 @@ static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, c
   struct kernel *kernel = malloc(sizeof *kernel);
   if (!kernel) return FAIL_NO_HOST_MEMORY();
   *kernel = (struct kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
-  programs_lock(&devices[device]);
+  programs_begin(&devices[device]);
   const c_acc_status status = load(&devices[device], source->entry, binary, bytes, kernel);
-  programs_unlock(&devices[device]);
+  programs_end(&devices[device]);
   if (status == C_ACC_SUCCESS)
     *result = kernel;
   else

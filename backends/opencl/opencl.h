@@ -24,7 +24,8 @@ struct device {
   char *prelude;
   /* Whether the launches of one kernel must run one after the other, even on different streams. */
   bool chains_launches;
-  bool builds_in_turn; /* its compiler crashes if two threads use it at once */
+  bool builds_in_turn;   /* its compiler crashes if two threads use it at once */
+  bool builds_with_rand; /* its compiler seeds rand, and draws from it */
   char name[256], architecture[256], compiler[512];
 };
 

@@ -6,14 +6,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
-void programs_lock(const struct device *device) {
-  if (device->builds_in_turn) pthread_mutex_lock(&turn);
+/* While any thread builds, rand has a state of the compiler's own. */
+static void count_users_of_rand(int change) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static int32_t compilers_state[32];
+  static char *clients_state;
+  static int users;
+  pthread_mutex_lock(&lock);
+  if (!users)
+    clients_state = initstate((unsigned)clock(), (char *)compilers_state, sizeof compilers_state);
+  users += change;
+  if (!users) setstate(clients_state);
+  pthread_mutex_unlock(&lock);
 }
 
-void programs_unlock(const struct device *device) {
+void programs_begin(const struct device *device) {
+  if (device->builds_in_turn) pthread_mutex_lock(&turn);
+  if (device->builds_with_rand) count_users_of_rand(1);
+}
+
+void programs_end(const struct device *device) {
+  if (device->builds_with_rand) count_users_of_rand(-1);
   if (device->builds_in_turn) pthread_mutex_unlock(&turn);
 }
 
@@ -96,11 +113,11 @@ static c_acc_status compile(const struct device *device, const char *text, const
 c_acc_status program_compile(int device, const char *text, const char *const *options,
                              void **binary, size_t *bytes) {
   char *joined = join(options), *rewritten = joined ? signatures_add_offsets(text, joined) : NULL;
-  programs_lock(&devices[device]);
+  programs_begin(&devices[device]);
   const c_acc_status status = rewritten
                                   ? compile(&devices[device], rewritten, joined, binary, bytes)
                                   : FAIL_NO_HOST_MEMORY();
-  programs_unlock(&devices[device]);
+  programs_end(&devices[device]);
   free(rewritten);
   free(joined);
   return status;

@@ -10,8 +10,8 @@ c_acc_status program_compile(int device, const char *text, const char *const *op
 
 /* Where the device builds in turn, these keep other threads from its compiler. A program needs that
  * from its creation to its release, and not only while it is built. */
-void programs_lock(const struct device *device);
-void programs_unlock(const struct device *device);
+void programs_begin(const struct device *device);
+void programs_end(const struct device *device);
 
 /* The caller holds that lock. */
 c_acc_status program_load(const struct device *device, const void *binary, size_t bytes,
