@@ -77,9 +77,9 @@ C_ACC_API void c_acc_log(int level, const char *format, ...) C_ACC_PRINTF(2, 3);
 /* Lifecycle */
 
 /* Takes a reference. The first one reads the environment, loads a backend and makes the caller the
- * master thread. Until the count is zero again, only the master may init or finalize. If it
- * ends, the next thread that calls either one succeeds it. In a process
- * that was forked after the first init, every call fails. */
+ * master thread. Until the count is zero again, only the master may init or finalize. If it ends,
+ * the next thread that calls either one succeeds it. In a process that was forked after the first
+ * init, every call fails. */
 C_ACC_API c_acc_status c_acc_init(void);
 
 /* Drops a reference. The last one waits for the devices and releases all handles and memory; no

@@ -8,12 +8,12 @@
 c_acc_status program_compile(int device, const char *text, const char *const *options,
                              void **binary, size_t *bytes);
 
-/* Where the device builds in turn, these keep other threads from its compiler. A program needs that
- * from its creation to its release, and not only while it is built. */
+/* Where a compiler needs it, these keep other threads from it, or it from the client's rand. A
+ * program needs them from its creation to its release, and not only while it is built. */
 void programs_begin(const struct device *device);
 void programs_end(const struct device *device);
 
-/* The caller holds that lock. */
+/* Only between those two. */
 c_acc_status program_load(const struct device *device, const void *binary, size_t bytes,
                           cl_program *program);
 
