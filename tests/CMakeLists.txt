@@ -95,6 +95,10 @@ if(opencl IN_LIST C_ACC_BACKENDS)
   # As on a machine with more cores, where PoCL runs several launches at once.
   c_acc_add_test(conformance.many_cores ENVIRONMENT POCL_MAX_PTHREAD_COUNT=8
                  COMMAND conformance opencl kernels:streams_share_*)
+  c_acc_add_test(conformance.g2g ENVIRONMENT DBCSR_USE_ACC_G2G=1
+                 COMMAND conformance opencl dbcsr:devices_*)
+  set_tests_properties(conformance.g2g PROPERTIES
+    PASS_REGULAR_EXPRESSION "DBCSR_USE_ACC_G2G cannot work on backend opencl")
   add_executable(faulty_kernel kernels/faulty_kernel.c)
   target_link_libraries(faulty_kernel PRIVATE test_support)
   c_acc_add_script_test(kernels/oclgrind)
