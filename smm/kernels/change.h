@@ -8,8 +8,8 @@
 
 /* Sets `value` to element `at` of x, whose elements are `parts` numbers of `type`. */
 #define CONVERT(type, parts)                                                                       \
-  for (int p = 0; p < (parts) && p < PARTS; ++p)                                                   \
-  value.part[p] = (real)((C_ACC_GLOBAL const type *)x)[at * (parts) + p]
+  for (int p = 0; p < PARTS; ++p)                                                                  \
+    if (p < (parts)) value.part[p] = (real)((C_ACC_GLOBAL const type *)x)[at * (parts) + p]
 
 /* The new value of *y, from element `at` of x. It reads only what the change needs. */
 C_ACC_FUNCTION element changed(int change, element alpha, C_ACC_GLOBAL const void *x,
