@@ -3,8 +3,7 @@
 #define COMMON_BUILD_IDENTITY_H
 
 #include "hash.h"
-
-#include <link.h>
+#include "loaded_library.h"
 
 struct build_search {
   uintptr_t address;
@@ -15,11 +14,7 @@ static inline int build_search_visit(struct dl_phdr_info *library, size_t size, 
   (void)size;
   struct build_search *search = context;
   const ElfW(Phdr) *const first = library->dlpi_phdr, *const end = first + library->dlpi_phnum;
-  int has_address = 0;
-  for (const ElfW(Phdr) *at = first; at < end; ++at)
-    has_address |=
-        at->p_type == PT_LOAD && search->address - library->dlpi_addr - at->p_vaddr < at->p_memsz;
-  if (!has_address) return 0;
+  if (!library_holds(library, search->address)) return 0;
   search->identity = hash_of(0, first, library->dlpi_phnum * sizeof *first);
   for (const ElfW(Phdr) *at = first; at < end; ++at)
     if (at->p_type == PT_NOTE)

@@ -5,12 +5,19 @@
 #include <stdint.h>
 #include <string.h>
 
+#define HASH_STEP 0x9e3779b97f4a7c15 /* between two states of SplitMix64 */
+
 /* The last step of SplitMix64. */
 static inline uint64_t hash_mix(uint64_t bits) {
-  bits += 0x9e3779b97f4a7c15;
+  bits += HASH_STEP;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
   return bits ^ bits >> 31;
+}
+
+/* Uniform in [0, 1). */
+static inline double hash_to_fraction(uint64_t bits) {
+  return (double)(int64_t)(bits >> 11) * 0x1p-53;
 }
 
 /* Continues `hash` with more bytes. */

@@ -82,6 +82,16 @@ static struct line filled_line_at(const char *at) {
   return line;
 }
 
+bool kernel_text_has_include(const char *text) {
+  for (struct line line; *text; text = line.end) {
+    line = line_at(text);
+    if (strncmp(line.directive.start, "include", strlen("include")) == 0 &&
+        length_of(line.directive))
+      return true;
+  }
+  return false;
+}
+
 static bool opens_branch(struct line line) {
   return is(line.directive, "if") || is(line.directive, "ifdef") || is(line.directive, "ifndef");
 }

@@ -4,6 +4,8 @@
 
 #include "c_acc.h"
 
+#include <stdbool.h>
+
 /* A set is an array of these that ends with a NULL name. The CMake function c_acc_embed_set makes
  * one, in which each name is the file's path from the top of the tree. */
 struct kernel_file {
@@ -21,5 +23,8 @@ struct kernel_file {
  * The caller frees *resolved. */
 c_acc_status kernel_text_resolve(const char *text, const struct kernel_file *files,
                                  char **resolved);
+
+/* Whether a line is an #include or an #include_next, in any branch. */
+bool kernel_text_has_include(const char *text);
 
 #endif

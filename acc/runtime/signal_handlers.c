@@ -1,6 +1,7 @@
 #include "signal_handlers.h"
 
-#include <link.h>
+#include "common/loaded_library.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -25,11 +26,7 @@ struct search {
 static int pass_unless_it_holds(struct dl_phdr_info *library, size_t size, void *context) {
   (void)size;
   struct search *search = context;
-  for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum;
-       ++part)
-    if (part->p_type == PT_LOAD &&
-        search->address - (library->dlpi_addr + part->p_vaddr) < part->p_memsz)
-      return 1;
+  if (library_holds(library, search->address)) return 1;
   ++search->place;
   return 0;
 }

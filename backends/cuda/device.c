@@ -127,9 +127,3 @@ c_acc_status gpu_memory_extent(int device, const void *pointer, size_t *bytes) {
   *bytes = memory_type && offset < size ? size - offset : SIZE_MAX;
   return C_ACC_SUCCESS;
 }
-
-/* CUDA's atomics work on all its memory. */
-int gpu_memory_is_fine_grained(int device, const void *pointer) {
-  (void)device, (void)pointer;
-  return 0;
-}

@@ -40,6 +40,7 @@ typedef CUgraphExec gpu_executable;
 #define gpu_event_synchronize cuEventSynchronize
 #define gpu_event_elapsed cuEventElapsedTime
 
+#define gpu_memory_is_fine_grained NULL /* CUDA's atomics work on all its memory */
 #define gpu_memory_info cuMemGetInfo
 #define gpu_allocate cuMemAlloc
 #define gpu_free cuMemFree

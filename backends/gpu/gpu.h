@@ -37,7 +37,6 @@ c_acc_status gpu_device_open(int device, void **native);
 void gpu_device_close(int device);
 c_acc_status gpu_stream_check_device(gpu_stream stream, int device);
 c_acc_status gpu_memory_extent(int device, const void *pointer, size_t *bytes);
-int gpu_memory_is_fine_grained(int device, const void *pointer);
 gpu_box gpu_box_of(c_acc_direction direction, void *destination, const void *source,
                    const c_acc_box *box);
 

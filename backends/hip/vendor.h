@@ -36,6 +36,7 @@ typedef hipFunction_t gpu_function;
 #define gpu_event_synchronize hipEventSynchronize
 #define gpu_event_elapsed hipEventElapsedTime
 
+int gpu_memory_is_fine_grained(int device, const void *pointer);
 #define gpu_memory_info hipMemGetInfo
 #define gpu_allocate(address, bytes) hipMalloc((void **)(address), bytes)
 #define gpu_free(address) hipFree((void *)(address))

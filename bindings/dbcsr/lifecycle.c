@@ -19,7 +19,7 @@ extern int omp_get_level(void) __attribute__((weak));
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int references;
 static _Thread_local bool is_master;
-/* The device that DBCSR selected before init. */
+/* The device that DBCSR selected before init, by DBCSR's index. */
 static atomic_int early_device = C_ACC_SELECTED;
 static atomic_bool has_openmp = true;
 
@@ -31,10 +31,15 @@ static c_acc_status detect_openmp(void) {
   return C_ACC_SUCCESS;
 }
 
+static c_acc_status select_shown(int device) {
+  TRY(devices_translate(&device));
+  return c_acc_device_select(device);
+}
+
 /* Querying the device's memory opens the device. Otherwise that delay would fall into DBCSR's first
  * multiplication. */
 static c_acc_status open_device(void) {
-  TRY(c_acc_device_select(early_device));
+  TRY(select_shown(early_device));
   return c_acc_device_memory(C_ACC_SELECTED, &(uint64_t){0});
 }
 
@@ -108,19 +113,15 @@ static c_acc_status ask_core(c_acc_status (*question)(int *), int *value) {
 
 int c_dbcsr_acc_get_ndevices(int *count) { return RESULT(ask_core(devices_count_shown, count)); }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a question for ask_core */
 static c_acc_status select_device(int *device) {
-  TRY(devices_translate(device));
-  TRY(c_acc_device_select(*device));
+  TRY(select_shown(*device));
   if (!references) early_device = *device;
   return C_ACC_SUCCESS;
 }
 
 int c_dbcsr_acc_set_active_device(int device) {
-  static atomic_int last_asked = C_ACC_SELECTED;
-  if (!references && early_device != C_ACC_SELECTED && device == last_asked) return 0;
-  const int asked = device, result = RESULT(ask_core(select_device, &device));
-  if (result == 0 && !references) last_asked = asked;
-  return result;
+  return !references && device == early_device ? 0 : RESULT(ask_core(select_device, &device));
 }
 
 static c_acc_status read_warp_size(int *threads) {

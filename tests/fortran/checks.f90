@@ -28,6 +28,13 @@ module checks
 
 contains
 
+  ! Small integers, so that results compare exactly.
+  function numbers(count)
+    integer, intent(in) :: count
+    integer :: numbers(count), i
+    numbers = [(mod(i * i, 11) - 5, i = 1, count)]
+  end function
+
   subroutine check(condition, file, line)
     logical, intent(in) :: condition
     character(len=*), intent(in) :: file

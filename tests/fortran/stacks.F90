@@ -15,12 +15,6 @@ contains
     RUN(blocks_are_transposed_and_measured)
   end subroutine
 
-  function numbers(count)
-    integer, intent(in) :: count
-    integer :: numbers(count), i
-    numbers = [(mod(i * i, 11) - 5, i = 1, count)]
-  end function
-
   subroutine a_stack_with_offsets_from_one_is_matmul() bind(C)
     real(c_double), target :: a(M, K, 2), b(K, N), c(M, N, 2)
     integer, target :: entries(3, 2)

@@ -4,6 +4,7 @@
 #define TUNE_BLOCK_MATRIX_H
 
 #include "c_bsm.h"
+#include "common/hash.h"
 #include "common/type.h"
 
 struct block_matrix {
@@ -64,10 +65,9 @@ static inline const struct block_matrix *whole_product_b(const struct whole_prod
 
 /* SplitMix64: uniform in [0, 1). */
 static inline double random_next(uint64_t *state) {
-  uint64_t bits = *state += 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return (double)(int64_t)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+  const uint64_t bits = hash_mix(*state);
+  *state += HASH_STEP;
+  return hash_to_fraction(bits);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef TUNE_WORKLOAD_H
 #define TUNE_WORKLOAD_H
 
+#include "common/hash.h"
 #include "smm/base/problem.h"
 #include "tune/base/program.h"
 
@@ -78,10 +79,7 @@ double workload_least_bytes(const struct workload *workload);
 /* Returns a random number in [0, 1). It depends only on the arguments, so threads can fill an array
  * in any order. */
 static inline double random_at(uint64_t seed, uint64_t index) {
-  uint64_t bits = (seed * 0xd1342543de82ef95 + index + 1) * 0x9e3779b97f4a7c15; /* SplitMix64 */
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return (double)(int64_t)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+  return hash_to_fraction(hash_mix((seed * 0xd1342543de82ef95 + index) * HASH_STEP));
 }
 
 #endif

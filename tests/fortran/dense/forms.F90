@@ -14,12 +14,6 @@ contains
     RUN(bad_arguments_are_named)
   end subroutine
 
-  function numbers(count)
-    integer, intent(in) :: count
-    integer :: numbers(count), i
-    numbers = [(mod(i * i, 11) - 5, i = 1, count)]
-  end function
-
   subroutine sections_are_used_in_place() bind(C)
     real(c_double), target :: x(6, 5), wanted(6, 5), most, least
     x = reshape(numbers(size(x)), shape(x))
