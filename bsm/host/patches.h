@@ -13,7 +13,7 @@ enum { MOST_COLUMNS = 8, MOST_SUMS = 24 };
 #  define SIZES(DO) COLUMNS_TO_8(DO, 1) COLUMNS_TO_8(DO, 2) COLUMNS_TO_8(DO, 3) COLUMNS_TO_6(DO, 4)
 #else
 enum { MOST_COLUMNS = 6, MOST_SUMS = 12 };
-#  define SIZES(DO) COLUMNS_TO_6(DO, 1) COLUMNS_TO_6(DO, 2) COLUMNS_TO_4(DO, 3)
+#  define SIZES(DO) COLUMNS_TO_6(DO, 1) COLUMNS_TO_6(DO, 2) COLUMNS_TO_4(DO, 3) COLUMNS_TO_3(DO, 4)
 #endif
 
 INLINED void add_patch(int vectors, int columns, struct sum *sum, ptrdiff_t row, ptrdiff_t column,
@@ -77,18 +77,19 @@ static inline int next_part(int left, int most) {
 
 /* A patch with fewer rows has more columns, and so loads A less often. AVX2's is worth its fewer
  * rows only where it then takes all columns at once, and leaves no lone vector. */
-static inline bool prefers_wide_patches(const struct sum *sum) {
-  if (sum->height <= MOST_VECTORS * LENGTH || sum->width <= MOST_SUMS / MOST_VECTORS) return false;
-  return VECTOR_BYTES == 64 ||
-         (sum->width <= MOST_COLUMNS && DIVIDE_UP(sum->height, LENGTH) % 2 == 0);
+static inline int most_vectors_for(const struct sum *sum) {
+  if (sum->height <= MOST_VECTORS * LENGTH || sum->width <= MOST_SUMS / MOST_VECTORS)
+    return MOST_VECTORS;
+  if (VECTOR_BYTES == 64 || sum->width <= MOST_SUMS / 3) return 3;
+  return sum->width <= MOST_COLUMNS && DIVIDE_UP(sum->height, LENGTH) % 2 == 0 ? 2 : MOST_VECTORS;
 }
 
 static inline void add_patches(struct sum *sum) {
-  const int most_vectors = MOST_VECTORS - prefers_wide_patches(sum);
+  const int most_vectors = most_vectors_for(sum);
   for (int row = 0, rows; row < sum->height; row += rows) {
     const int left = sum->height - row;
     const int vectors = next_part(DIVIDE_UP(left, LENGTH), most_vectors);
-    const int most_columns = vectors < MOST_VECTORS ? MOST_COLUMNS : MOST_SUMS / MOST_VECTORS;
+    const int most_columns = MIN(MOST_COLUMNS, MOST_SUMS / vectors);
     rows = MIN(left, vectors * LENGTH);
     const ending end = ending_of(vectors, rows);
     for (int column = 0, columns; column < sum->width; column += columns) {

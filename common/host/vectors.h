@@ -12,7 +12,7 @@
 
 typedef real vector __attribute__((vector_size(VECTOR_BYTES)));
 
-enum { LENGTH = VECTOR_BYTES / sizeof(real) };
+enum { LENGTH = VECTOR_BYTES / sizeof(real), MOST_VECTORS = 4 };
 
 #define UNROLLED _Pragma("GCC unroll 32")
 #define INLINED WITH_VECTORS static inline __attribute__((always_inline))
@@ -26,8 +26,6 @@ enum { LENGTH = VECTOR_BYTES / sizeof(real) };
 #if VECTOR_BYTES == 64
 /* With AVX-512F alone, GCC would move the mask into its register in every step. */
 #  define WITH_VECTORS __attribute__((target("avx512f,avx512bw,avx512dq")))
-
-enum { MOST_VECTORS = 4 };
 
 typedef __mmask16 ending; /* a bit for every four bytes of the last vector */
 
@@ -45,15 +43,16 @@ INLINED void column_store(int vectors, ending end, real *column, ptrdiff_t i, ve
 
 INLINED vector zero_vector(void) { return (vector){0}; }
 
-INLINED vector multiply_add(vector left, real right, vector sum) {
-  return sizeof(real) == 8
-             ? (vector)_mm512_fmadd_pd((__m512d)left, _mm512_set1_pd(right), (__m512d)sum)
-             : (vector)_mm512_fmadd_ps((__m512)left, _mm512_set1_ps((float)right), (__m512)sum);
+INLINED vector broadcast(real value) {
+  return sizeof(real) == 8 ? (vector)_mm512_set1_pd(value) : (vector)_mm512_set1_ps((float)value);
+}
+
+INLINED vector multiply_add(vector left, vector right, vector sum) {
+  return sizeof(real) == 8 ? (vector)_mm512_fmadd_pd((__m512d)left, (__m512d)right, (__m512d)sum)
+                           : (vector)_mm512_fmadd_ps((__m512)left, (__m512)right, (__m512)sum);
 }
 #else
 #  define WITH_VECTORS __attribute__((target("avx2,fma")))
-
-enum { MOST_VECTORS = 3 };
 
 /* AVX2's masks take a register and are slow to store with. So the last vector is moved back to end
  * with the column, and computes some rows a second time. Only a lone vector needs a mask. */
@@ -81,6 +80,10 @@ INLINED void column_store(int vectors, ending end, real *column, ptrdiff_t i, ve
     _mm256_storeu_ps((float *)(column + (i + 1 < vectors ? i * LENGTH : end)), (__m256)value);
 }
 
+INLINED vector broadcast(real value) {
+  return sizeof(real) == 8 ? (vector)_mm256_set1_pd(value) : (vector)_mm256_set1_ps((float)value);
+}
+
 /* A patch takes all 16 registers. Given intrinsics in place of these two, GCC keeps a register for
  * the zero, moves the sums about, or loads A again. */
 INLINED vector zero_vector(void) {
@@ -89,13 +92,11 @@ INLINED vector zero_vector(void) {
   return zero;
 }
 
-INLINED vector multiply_add(vector left, real right, vector sum) {
+INLINED vector multiply_add(vector left, vector right, vector sum) {
   if (sizeof(real) == 8)
-    __asm__ volatile("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(left), "x"(_mm256_set1_pd(right)));
+    __asm__ volatile("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(left), "x"(right));
   else
-    __asm__ volatile("vfmadd231ps %2, %1, %0"
-                     : "+x"(sum)
-                     : "x"(left), "x"(_mm256_set1_ps((float)right)));
+    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(left), "x"(right));
   return sum;
 }
 #endif
@@ -110,18 +111,37 @@ INLINED void patch_find_offsets(int columns, ptrdiff_t across, ptrdiff_t *offset
   }
 }
 
-/* One step along k: adds a column of A times a row of B. The sums are column-major. */
+static inline real element_at(const real *start, ptrdiff_t bytes) {
+  return *(const real *)((const char *)start + bytes);
+}
+
+/* One step along k: adds a column of A times a row of B. The sums are column-major.
+ *
+ * One factor is held in registers while the other passes through a single one. That is A, unless
+ * its vectors would not fit beside the sums, as AVX2's four do not. */
 INLINED void patch_add_step(int vectors, int columns, ending end, const real *a, const real *b,
                             const ptrdiff_t *offsets, vector *sums) {
-  vector left[MOST_VECTORS];
+  vector held[MOST_VECTORS];
+  if (VECTOR_BYTES == 32 && vectors == MOST_VECTORS) {
+    UNROLLED
+    for (int j = 0; j < columns; ++j) held[j] = broadcast(element_at(b, offsets[j]));
+    UNROLLED
+    for (int i = 0; i < vectors; ++i) {
+      const vector left = column_load(vectors, end, a, i);
+      UNROLLED
+      for (int j = 0; j < columns; ++j)
+        sums[i + j * vectors] = multiply_add(left, held[j], sums[i + j * vectors]);
+    }
+    return;
+  }
   UNROLLED
-  for (int i = 0; i < vectors; ++i) left[i] = column_load(vectors, end, a, i);
+  for (int i = 0; i < vectors; ++i) held[i] = column_load(vectors, end, a, i);
   UNROLLED
   for (int j = 0; j < columns; ++j) {
-    const real right = *(const real *)((const char *)b + offsets[j]);
+    const vector right = broadcast(element_at(b, offsets[j]));
     UNROLLED
     for (int i = 0; i < vectors; ++i)
-      sums[i + j * vectors] = multiply_add(left[i], right, sums[i + j * vectors]);
+      sums[i + j * vectors] = multiply_add(held[i], right, sums[i + j * vectors]);
   }
 }
 
@@ -154,7 +174,8 @@ INLINED void patch_add_sums(int vectors, int columns, ending end, vector *sums, 
 }
 
 /* These apply a macro to each size of patch that has `v` vectors and up to so many columns. */
-#define COLUMNS_TO_4(DO, v) DO(v, 1) DO(v, 2) DO(v, 3) DO(v, 4)
+#define COLUMNS_TO_3(DO, v) DO(v, 1) DO(v, 2) DO(v, 3)
+#define COLUMNS_TO_4(DO, v) COLUMNS_TO_3(DO, v) DO(v, 4)
 #define COLUMNS_TO_6(DO, v) COLUMNS_TO_4(DO, v) DO(v, 5) DO(v, 6)
 #define COLUMNS_TO_8(DO, v) COLUMNS_TO_6(DO, v) DO(v, 7) DO(v, 8)
 #define COLUMNS_TO_9(DO, v) COLUMNS_TO_8(DO, v) DO(v, 9)

@@ -19,21 +19,21 @@ struct parts {
 struct area {
   int height, k, tile_height;
   ptrdiff_t left_step, right_step, right_across; /* in bytes: along k, and between columns */
-  ptrdiff_t prefetch_step;          /* the bytes that a patch prefetches for each step */
-  bool is_turned;                   /* left is B, and right is A */
+  ptrdiff_t prefetch_step; /* the bytes that a patch prefetches for each step */
+  int right_prefetched;    /* after so many bytes of the right factor, patches prefetch the left */
   struct parts vectors, columns[2]; /* the columns in large parts of the vectors, and in small */
 };
 
 struct microkernel {
   struct problem problem; /* with a shape */
   int m, n;               /* of the tile, which is packed; A and B keep the problem's heights */
-  /* It may overwrite the first `count` addresses of each list. There is at least one. The list of B
+  /* It may overwrite the first `count` addresses of each list. There is at least one. Each list
    * goes on for as many again, or for LOOKAHEAD, with the blocks to prefetch. */
   void (*run)(const struct microkernel *self, const char **a, const char **b, int count,
               void *tile);
-  void (*code)(void); /* libxsmm's */
-  int batch;          /* pairs that are multiplied together, so that they stay in L1 */
-  struct area upper, lower;
+  void (*code)(void);       /* libxsmm's */
+  int batch;                /* pairs that are multiplied together, so that they stay in L1 */
+  struct area upper, lower; /* the lower one is transposed: left is B, and right is A */
 };
 
 /* Each completes a microkernel whose sizes are set, or returns false if it has none for them. */

@@ -62,11 +62,12 @@ static void add_through_tile(const struct job *job, const struct microkernel *mi
   const struct cut rows = cut_at(tile % tiles_m, microkernel->m, problem->m);
   const struct cut columns = cut_at(tile / tiles_m, microkernel->n, problem->n);
   const size_t b_across = problem->layout == C_SMM_B_TRANSPOSED ? 1 : (size_t)problem->k;
-  const char *a[WINDOW], *b[WINDOW + LOOKAHEAD];
-  for (int i = 0; i < pairs.count; ++i) a[i] = pairs.a[i] + rows.origin * element;
-  for (int i = 0; i < pairs.count + MIN(pairs.count, LOOKAHEAD); ++i)
+  const char *a[WINDOW + LOOKAHEAD], *b[WINDOW + LOOKAHEAD];
+  for (int i = 0; i < pairs.count + MIN(pairs.count, LOOKAHEAD); ++i) {
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): read_window fills them */
+    a[i] = pairs.a[i] + rows.origin * element;
     b[i] = pairs.b[i] + columns.origin * element * b_across;
+  }
   microkernel->run(microkernel, a, b, pairs.count, memset(sums, 0, m * n * element));
 
   struct block_lock *lock = block_lock_move(NULL, block);
@@ -104,15 +105,16 @@ add_run(const struct job *job, const struct share *share, bool has_unit_alpha,
 }
 
 struct window {
-  const char *a[WINDOW], *b[WINDOW + LOOKAHEAD];
+  const char *a[WINDOW + LOOKAHEAD], *b[WINDOW + LOOKAHEAD];
   int run_ends[WINDOW];
 };
 
 /* Returns the number of runs. It has no branch that depends on them: for the smallest blocks, a
  * mispredicted one costs as much as a product. */
-static inline int read_window(struct stack stack, c_smm_format format, int64_t first, int count,
-                              struct window *window) {
-  const int64_t element = type_bytes(stack.problem.type);
+static inline __attribute__((always_inline)) int read_window_as(c_smm_format format,
+                                                                int64_t element, struct stack stack,
+                                                                int64_t first, int count,
+                                                                struct window *window) {
   const char *a = (const char *)stack.a - stack.index_base * element;
   const char *b = (const char *)stack.b - stack.index_base * element;
   stack.problem.format = format; /* like the base, a constant once this is inlined */
@@ -127,10 +129,22 @@ static inline int read_window(struct stack stack, c_smm_format format, int64_t f
     c = entry.c;
   }
   window->run_ends[run] = count;
-  for (int i = count; i < count + LOOKAHEAD; ++i)
-    window->b[i] =
-        b + stack_entry(&stack, stack.entries, MIN(first + i, stack.count - 1)).b * element;
+  for (int i = count; i < count + LOOKAHEAD; ++i) {
+    const struct entry entry = stack_entry(&stack, stack.entries, MIN(first + i, stack.count - 1));
+    window->a[i] = a + entry.a * element;
+    window->b[i] = b + entry.b * element;
+  }
   return (int)run + 1;
+}
+
+/* With the size of an element as a constant, a stack of edge 4 takes a tenth less time. */
+static int read_window(const struct stack *stack, int64_t first, int count, struct window *window) {
+  const int64_t element = type_bytes(stack->problem.type);
+  if (format_is_wide(stack->problem.format))
+    return read_window_as(C_SMM_UNIFORM_64, element, *stack, first, count, window);
+  if (element == sizeof(double))
+    return read_window_as(C_SMM_UNIFORM_32, sizeof(double), *stack, first, count, window);
+  return read_window_as(C_SMM_UNIFORM_32, element, *stack, first, count, window);
 }
 
 /* Of a uniform stack. */
@@ -157,9 +171,7 @@ static void multiply_uniform(const struct job *job, struct share *share) {
   struct window window;
   for (int64_t first = share->first; first < share->end; first += WINDOW) {
     const int count = (int)MIN(WINDOW, share->end - first);
-    const int runs = format_is_wide(stack->problem.format)
-                         ? read_window(*stack, C_SMM_UNIFORM_64, first, count, &window)
-                         : read_window(*stack, C_SMM_UNIFORM_32, first, count, &window);
+    const int runs = read_window(stack, first, count, &window);
     int64_t next_c = c_at(stack, first);
     for (int run = 0, start = 0; run < runs; start = window.run_ends[run++]) {
       const struct pairs pairs = {window.a + start, window.b + start, window.run_ends[run] - start};
@@ -198,12 +210,14 @@ static void multiply_mixed(const struct job *job, struct share *share) {
     if (entry.m <= 0 || entry.n <= 0 || entry.k <= 0) continue;
     const bool is_next_empty =
         next.m <= 0 || next.n <= 0 || next.k <= 0; /* its offsets mean nothing */
-    const char *a = (const char *)stack->a + entry.a * element;
+    const struct entry *coming = is_next_empty ? &entry : &next;
+    const char *a[] = {(const char *)stack->a + entry.a * element,
+                       (const char *)stack->a + coming->a * element};
     const char *b[] = {(const char *)stack->b + entry.b * element,
-                       (const char *)stack->b + (is_next_empty ? entry : next).b * element};
+                       (const char *)stack->b + coming->b * element};
     if (!is_next_empty) prefetch_c(stack, next.c, (int)(next.m * next.n));
     held = add_run(job, share, has_unit_alpha, microkernel_for(job, entry, remembered),
-                   (struct pairs){&a, b, 1}, entry.c, held);
+                   (struct pairs){a, b, 1}, entry.c, held);
   }
   block_lock_release(held);
 }

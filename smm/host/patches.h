@@ -1,5 +1,5 @@
 /* The microkernel for AVX2 and for AVX-512, as use_patches. Its arithmetic is that of libxsmm's,
- * but between the steps it prefetches the B blocks that come next, which would otherwise arrive
+ * but between the steps it prefetches the blocks that come next, which would otherwise arrive
  * late from L3.
  *
  * The file that includes this defines what common/host/vectors.h needs. AVX-512's patches have so
@@ -14,22 +14,29 @@
 #include <string.h>
 
 /* `fitting_columns` are those whose sums fit into the registers, by the vectors in each. A patch
- * with fewer than HIDING_SUMS cannot keep both multipliers busy, and has room for twice as many. */
+ * with fewer than HIDING_SUMS cannot keep both multipliers busy, and has room for twice as many.
+ * TURN is the steps in one turn of the innermost loop: AVX2's take little time each. */
 #if VECTOR_BYTES == 64
-enum { MOST_COLUMNS = 13, HIDING_SUMS = 8, BATCH_BYTES = 32 << 10 };
+enum { MOST_COLUMNS = 13, HIDING_SUMS = 8, TURN = 1, BATCH_BYTES = 32 << 10 };
 static const int fitting_columns[MOST_VECTORS + 1] = {0, MOST_COLUMNS, MOST_COLUMNS, 9, 6};
 #  define SIZES(DO)                                                                                \
     COLUMNS_TO_13(DO, 1) COLUMNS_TO_13(DO, 2) COLUMNS_TO_9(DO, 3) COLUMNS_TO_6(DO, 4)
 #else
-enum { MOST_COLUMNS = 6, HIDING_SUMS = 7, BATCH_BYTES = 20 << 10 };
-static const int fitting_columns[MOST_VECTORS + 1] = {0, MOST_COLUMNS, MOST_COLUMNS, 4};
-#  define SIZES(DO) COLUMNS_TO_6(DO, 1) COLUMNS_TO_6(DO, 2) COLUMNS_TO_4(DO, 3)
+enum { MOST_COLUMNS = 6, HIDING_SUMS = 7, TURN = 4, BATCH_BYTES = 22 << 10 };
+static const int fitting_columns[MOST_VECTORS + 1] = {0, MOST_COLUMNS, MOST_COLUMNS, 4, 3};
+#  define SIZES(DO) COLUMNS_TO_6(DO, 1) COLUMNS_TO_6(DO, 2) COLUMNS_TO_4(DO, 3) COLUMNS_TO_3(DO, 4)
 #endif
 
 /* Some patches of one size, side by side. It is passed in a register. */
 struct strip {
   uint8_t row, rows, column, patches;
-  int32_t prefetched; /* the bytes of each coming block that earlier strips have seen to */
+  int32_t prefetched; /* the bytes of each coming pair that earlier strips have prefetched */
+};
+
+/* How a patch moves along k. These are copies of the area's numbers, so they stay in registers. */
+struct walk {
+  int k;
+  ptrdiff_t left_step, right_step, prefetch_step, offsets[MOST_COLUMNS];
 };
 
 /* Where a patch is along k, in its blocks and in the one that it prefetches. */
@@ -37,59 +44,72 @@ struct cursor {
   const char *left, *right, *coming;
 };
 
-INLINED void add_step(int vectors, int columns, ending end, const struct area *area,
-                      const ptrdiff_t *offsets, struct cursor *at, vector *sums) {
-  HIDE(at->left);
-  HIDE(at->right);
-  patch_add_step(vectors, columns, end, (const real *)at->left, (const real *)at->right, offsets,
-                 sums);
-  at->left += area->left_step;
-  at->right += area->right_step;
+/* A small patch has a second set of sums for every other step, or each would wait for the last. */
+INLINED int sets_of_sums(int vectors, int columns) {
+  return vectors * columns < HIDING_SUMS ? 2 : 1;
 }
 
-/* A small patch has a second set of sums for every other step, or each would wait for the last. It
- * is bound by its loads, and so does not prefetch. AVX2's large patches take so little time for a
- * step that they need four in each turn of the loop. */
-INLINED void add_pair(int vectors, int columns, ending end, const struct area *area,
-                      const ptrdiff_t *offsets, struct cursor at, vector *sums) {
-  const int size = vectors * columns, sets = size < HIDING_SUMS ? 2 : 1;
-  const int steps = sets == 2 ? 2 : VECTOR_BYTES == 32 ? 4 : 1;
-  const char *last = at.right + area->k * area->right_step;
-  for (const char *whole = last - (steps - 1) * area->right_step; at.right < whole;) {
-    if (sets == 1) __builtin_prefetch(at.coming, 0, 2);
-    at.coming += MIN(steps, 2) * area->prefetch_step;
-    add_step(vectors, columns, end, area, offsets, &at, sums);
-    if (steps >= 2) add_step(vectors, columns, end, area, offsets, &at, sums + (sets - 1) * size);
-    if (steps < 4) continue;
-    __builtin_prefetch(at.coming, 0, 2);
-    at.coming += 2 * area->prefetch_step;
-    add_step(vectors, columns, end, area, offsets, &at, sums);
-    add_step(vectors, columns, end, area, offsets, &at, sums);
+INLINED void add_step(int vectors, int columns, ending end, const struct walk *walk,
+                      struct cursor *at, vector *sums) {
+  HIDE(at->left);
+  HIDE(at->right);
+  patch_add_step(vectors, columns, end, (const real *)at->left, (const real *)at->right,
+                 walk->offsets, sums);
+  at->left += walk->left_step;
+  at->right += walk->right_step;
+}
+
+/* One step or two. A small patch is bound by its loads, and so does not prefetch. */
+INLINED void add_steps(int steps, int vectors, int columns, ending end, const struct walk *walk,
+                       struct cursor *at, vector *sums) {
+  const int sets = sets_of_sums(vectors, columns);
+  if (sets == 1) {
+    __builtin_prefetch(at->coming, 0, 2);
+    at->coming += steps * walk->prefetch_step;
+    HIDE(at->coming);
   }
-  if (steps == 2 && at.right != last) add_step(vectors, columns, end, area, offsets, &at, sums);
-  while (steps == 4 && at.right != last) add_step(vectors, columns, end, area, offsets, &at, sums);
+  add_step(vectors, columns, end, walk, at, sums);
+  if (steps == 2) add_step(vectors, columns, end, walk, at, sums + (sets - 1) * vectors * columns);
+}
+
+INLINED void add_pair(int vectors, int columns, ending end, const struct walk *walk,
+                      struct cursor at, vector *sums) {
+  const int turn = MAX(TURN, sets_of_sums(vectors, columns));
+  int steps = walk->k;
+  HIDE(steps);
+  if (turn > 1 && steps & 1) add_step(vectors, columns, end, walk, &at, sums);
+  if (turn > 2 && steps & 2) add_steps(2, vectors, columns, end, walk, &at, sums);
+  while ((steps -= turn) >= 0) {
+    HIDE(steps);
+    add_steps(MIN(turn, 2), vectors, columns, end, walk, &at, sums);
+    if (turn > 2) add_steps(2, vectors, columns, end, walk, &at, sums);
+  }
 }
 
 /* tile += left * right, for each pair. */
 INLINED void add_strip(int vectors, int columns, const struct area *area, const char *const *left,
                        const char *const *right, int count, real *tile, struct strip strip) {
   if (vectors == 1) strip.row = 0; /* it is, and this frees a register */
-  const int size = vectors * columns, sets = size < HIDING_SUMS ? 2 : 1;
+  const int size = vectors * columns, sets = sets_of_sums(vectors, columns);
   const ptrdiff_t across = VECTOR_BYTES == 64 ? (ptrdiff_t)sizeof(real) : area->right_across;
   const ending end = ending_of(vectors, strip.rows);
-  const char *const *coming = (area->is_turned ? left : right) + MIN(count, LOOKAHEAD);
-  ptrdiff_t offsets[MOST_COLUMNS], column = strip.column;
-  patch_find_offsets(columns, across, offsets);
+  struct walk walk = {area->k, area->left_step, area->right_step,
+                      .prefetch_step = area->prefetch_step};
+  patch_find_offsets(columns, across, walk.offsets);
+  ptrdiff_t column = strip.column;
   do {
     vector sums[MOST_VECTORS * MOST_COLUMNS];
     HIDE(column);
     UNROLLED
     for (int i = 0; i < sets * size; ++i) sums[i] = zero_vector();
+    const bool is_past_right = strip.prefetched >= area->right_prefetched;
+    const char *const *coming = (is_past_right ? left : right) + MIN(count, LOOKAHEAD);
+    const ptrdiff_t prefetched = strip.prefetched - (is_past_right ? area->right_prefetched : 0);
     int pair = 0;
     do
-      add_pair(vectors, columns, end, area, offsets,
+      add_pair(vectors, columns, end, &walk,
                (struct cursor){left[pair] + strip.row * sizeof(real), right[pair] + column * across,
-                               coming[pair] + strip.prefetched},
+                               coming[pair] + prefetched},
                sums);
     while (++pair < count);
     UNROLLED
@@ -170,17 +190,31 @@ static struct parts parts_of(int total, int most) {
   return (struct parts){(uint8_t)size, (uint8_t)(count - small), (uint8_t)small};
 }
 
-/* Together, the patches prefetch `prefetched` elements for each step. */
-static void cut_area(struct area *area, int width, int prefetched) {
-  if (!area->height || !width) return;
+/* Returns the number of patches. */
+static int cut_area(struct area *area, int width) {
+  if (!area->height || !width) return 0;
   const struct parts vectors = area->vectors =
       parts_of(DIVIDE_UP(area->height, LENGTH), MOST_VECTORS);
   const struct parts *columns = area->columns;
   area->columns[0] = parts_of(width, fitting_columns[vectors.size]);
   if (vectors.small) area->columns[1] = parts_of(width, fitting_columns[vectors.size - 1]);
-  const int patches = vectors.large * (columns[0].large + columns[0].small) +
-                      vectors.small * (columns[1].large + columns[1].small);
-  area->prefetch_step = DIVIDE_UP(prefetched * (int)sizeof(real), patches);
+  return vectors.large * (columns[0].large + columns[0].small) +
+         vectors.small * (columns[1].large + columns[1].small);
+}
+
+/* The first patches of the upper area prefetch B, and the others A. If there are none, the lower
+ * area prefetches B, which is its left factor. */
+static void share_prefetches(struct microkernel *microkernel, int upper_patches,
+                             int lower_patches) {
+  const int m = microkernel->m, n = microkernel->n, row_bytes = n * (int)sizeof(real);
+  if (!upper_patches) {
+    if (lower_patches) microkernel->lower.prefetch_step = DIVIDE_UP(row_bytes, lower_patches);
+    return;
+  }
+  struct area *upper = &microkernel->upper;
+  const int patches_for_b = upper_patches - upper_patches * m / (m + n);
+  upper->prefetch_step = DIVIDE_UP(row_bytes, patches_for_b);
+  upper->right_prefetched = patches_for_b * (int)upper->prefetch_step * upper->k;
 }
 
 static inline void use_patches(struct microkernel *microkernel) {
@@ -198,9 +232,8 @@ static inline void use_patches(struct microkernel *microkernel) {
                          problem->m * bytes,
                          is_transposed ? problem->n * bytes : bytes,
                          .right_across = is_transposed ? bytes : k * bytes};
-  *lower = (struct area){n, k, n, upper->right_step, upper->left_step, bytes, .is_turned = true};
-  cut_area(upper, n, n);
-  cut_area(lower, m - top, top ? 0 : n);
+  *lower = (struct area){n, k, n, upper->right_step, upper->left_step, .right_across = bytes};
+  share_prefetches(microkernel, cut_area(upper, n), cut_area(lower, m - top));
   const bool is_one_patch =
       top == m && upper->vectors.size * LENGTH >= m && upper->columns[0].size == n;
   microkernel->run = is_one_patch ? run_one_patch : run;
