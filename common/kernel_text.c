@@ -21,6 +21,10 @@ static bool is(struct token token, const char *word) {
   return length_of(token) == strlen(word) && memcmp(token.start, word, length_of(token)) == 0;
 }
 
+static bool starts_with(struct token token, const char *start) {
+  return length_of(token) >= strlen(start) && memcmp(token.start, start, strlen(start)) == 0;
+}
+
 static bool ends_line(struct token token) { return !*token.start || *token.start == '\n'; }
 
 /* Steps over one character, or over a backslash and the character or line's end that it escapes. */
@@ -85,9 +89,7 @@ static struct line filled_line_at(const char *at) {
 bool kernel_text_has_include(const char *text) {
   for (struct line line; *text; text = line.end) {
     line = line_at(text);
-    if (strncmp(line.directive.start, "include", strlen("include")) == 0 &&
-        length_of(line.directive))
-      return true;
+    if (starts_with(line.directive, "include")) return true;
   }
   return false;
 }
@@ -98,7 +100,7 @@ static bool opens_branch(struct line line) {
 
 /* #else, #elif and its variants, and #endif. */
 static bool closes_branch(struct line line) {
-  return is(line.directive, "endif") || strncmp(line.directive.start, "el", 2) == 0;
+  return is(line.directive, "endif") || starts_with(line.directive, "el");
 }
 
 /* Whether all of the text stands between "#ifndef NAME", "#define NAME" and the matching #endif. */
