@@ -38,7 +38,7 @@ static bool are_cpu_devices_idle(void) {
     const struct device *device = device_at(i);
     struct fence fence = {0};
     if (device->info.kind != C_ACC_DEVICE_CPU || device->is_lost ||
-        fence_place_on_all(&fence, device) != C_ACC_SUCCESS)
+        fence_place_on_device(&fence, device) != C_ACC_SUCCESS)
       continue;
     fence_poll(&fence);
     are_idle &= fence_has_passed(&fence, NULL);

@@ -19,9 +19,8 @@
 /* These are NVIDIA's figures. On other devices they are only a guess, which can cost speed. */
 #define CACHE_LINE_BYTES 128
 #define BANKS 32
-#define BANK_ROW_BYTES                                                                             \
-  128 /* addresses this far apart are in one bank of shared memory or of L1                        \
-       */
+/* Addresses this far apart are in one bank of shared memory or of L1. */
+#define BANK_ROW_BYTES 128
 
 /* NVIDIA. A chip is known by its compute capability, such as 90 for sm_90. */
 #define NVIDIA_LANES 32
@@ -36,12 +35,13 @@
 #define MMA_IS_FAST_ON 80, 90, 100    /* on other chips, the ordinary FP64 units are as fast */
 #define FP64_IS_SLOW_ON "H20", "H800" /* models of sm_90 whose FP64 has been cut down */
 
-#define ASYNC_COPY_SINCE 80 /* cp.async, by which threads copy to shared memory */
-#define BULK_COPY_SINCE 90  /* cp.async.bulk, by which the Tensor Memory Accelerator (TMA) does */
-#define TMA_SHARED_BYTES                                                                           \
-  (227 << 10)                /* that a group can have on the chips with a TMA and fast mma */
+#define ASYNC_COPY_SINCE 80  /* cp.async, by which threads copy to shared memory */
+#define BULK_COPY_SINCE 90   /* cp.async.bulk, by which the Tensor Memory Accelerator (TMA) does */
 #define BULK_UNIT_BYTES 16   /* a bulk copy's addresses and size are multiples of this */
 #define EARLY_START_SINCE 90 /* programmatic dependent launch */
+
+/* The shared memory that a group can have on the chips with a TMA and fast mma. */
+#define TMA_SHARED_BYTES (227 << 10)
 
 /* AMD. A chip is known by the start of its architecture's name. */
 #define MFMA_FRAGMENT_M 16

@@ -9,8 +9,7 @@ int stand_in_atexit(void (*handler)(void)) {
   return 0;
 }
 
-/* It sets OMP_PROC_BIND, which pins the threads of the program and of all programs that it starts.
- */
+/* It sets OMP_PROC_BIND, which pins the threads of the program and of its children. */
 int stand_in_putenv(const char *assignment) {
   (void)assignment;
   return 0;

@@ -10,8 +10,9 @@
 
 #include <stdlib.h>
 
-/* Consecutive commands. Host calls, which the vendors' graphs do not take alike, stand alone. */
-struct segment {
+/* Consecutive commands. Each host call is a part of its own, since the vendors' graphs differ in
+ * how they take those. */
+struct part {
   const struct command *commands;
   size_t count;
   void *native; /* the plugin's graph of them, if there is one */
@@ -23,38 +24,38 @@ struct graph {
   pthread_mutex_t launching;
   void *done;           /* the plugin's event, behind the latest launch */
   c_acc_stream last_on; /* the stream of that launch; a handle, since those are never reused */
-  size_t segment_count;
-  struct segment segments[];
+  size_t part_count;
+  struct part parts[];
 };
 
 void graph_delete(void *opaque) {
   struct graph *graph = opaque;
-  for (size_t i = 0; i < graph->segment_count; ++i)
-    if (graph->segments[i].native) backend.graph_destroy(graph->segments[i].native);
+  for (size_t i = 0; i < graph->part_count; ++i)
+    if (graph->parts[i].native) backend.graph_destroy(graph->parts[i].native);
   if (graph->done) backend.event_destroy(graph->done);
   recording_delete(graph->recording);
   pthread_mutex_destroy(&graph->launching);
   free(graph);
 }
 
-static c_acc_status run_commands(const struct segment *segment, void *stream) {
-  for (size_t i = 0; i < segment->count; ++i) TRY(command_run(&segment->commands[i], stream));
+static c_acc_status run_commands(const struct part *part, void *stream) {
+  for (size_t i = 0; i < part->count; ++i) TRY(command_run(&part->commands[i], stream));
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status make_native(const struct device *device, struct segment *segment) {
+static c_acc_status make_native(const struct device *device, struct part *part) {
   void *recorder = NULL, *native = NULL;
   TRY(backend.graph_begin(device->index, &recorder));
-  const c_acc_status status = run_commands(segment, recorder);
+  const c_acc_status status = run_commands(part, recorder);
   TRY(backend.graph_end(recorder, &native));
   if (status == C_ACC_SUCCESS)
-    segment->native = native;
+    part->native = native;
   else
     backend.graph_destroy(native);
   return status;
 }
 
-static bool starts_segment(const struct command *commands, size_t i) {
+static bool starts_part(const struct command *commands, size_t i) {
   return i == 0 || commands[i].kind == COMMAND_CALL || commands[i - 1].kind == COMMAND_CALL;
 }
 
@@ -63,9 +64,9 @@ static c_acc_status prepare(struct graph *graph) {
   void *done = NULL;
   TRY(device_result(device, backend.event_create(device->index, 0, &done)));
   graph->done = done;
-  for (size_t i = 0; i < graph->segment_count && backend.graph_begin; ++i) {
-    if (graph->segments[i].commands->kind == COMMAND_CALL) continue;
-    const c_acc_status status = device_result(device, make_native(device, &graph->segments[i]));
+  for (size_t i = 0; i < graph->part_count && backend.graph_begin; ++i) {
+    if (graph->parts[i].commands->kind == COMMAND_CALL) continue;
+    const c_acc_status status = device_result(device, make_native(device, &graph->parts[i]));
     if (status == C_ACC_ERROR_DEVICE_LOST) return status;
     if (status != C_ACC_SUCCESS) c_acc_log(1, "a graph falls back to replay: %s", error_cause());
   }
@@ -75,10 +76,9 @@ static c_acc_status prepare(struct graph *graph) {
 /* Takes over the recording, also when it fails. */
 static c_acc_status publish(struct device *device, struct recording *recording,
                             c_acc_graph *result) {
-  size_t segment_count = 0;
-  for (size_t i = 0; i < recording->count; ++i)
-    segment_count += starts_segment(recording->commands, i);
-  struct graph *graph = calloc(1, sizeof *graph + segment_count * sizeof *graph->segments);
+  size_t part_count = 0;
+  for (size_t i = 0; i < recording->count; ++i) part_count += starts_part(recording->commands, i);
+  struct graph *graph = calloc(1, sizeof *graph + part_count * sizeof *graph->parts);
   if (!graph) {
     recording_delete(recording);
     return FAIL_NO_HOST_MEMORY();
@@ -87,9 +87,9 @@ static c_acc_status publish(struct device *device, struct recording *recording,
   graph->recording = recording;
   pthread_mutex_init(&graph->launching, NULL);
   for (size_t i = 0; i < recording->count; ++i) {
-    if (starts_segment(recording->commands, i))
-      graph->segments[graph->segment_count++].commands = &recording->commands[i];
-    ++graph->segments[graph->segment_count - 1].count;
+    if (starts_part(recording->commands, i))
+      graph->parts[graph->part_count++].commands = &recording->commands[i];
+    ++graph->parts[graph->part_count - 1].count;
   }
 
   void *handle = NULL;
@@ -153,11 +153,10 @@ c_acc_status c_acc_scratch_allocate(size_t bytes, c_acc_stream stream, void **po
   return status;
 }
 
-static c_acc_status run_segments(const struct graph *graph, void *stream) {
-  for (size_t i = 0; i < graph->segment_count; ++i) {
-    const struct segment *segment = &graph->segments[i];
-    TRY(segment->native ? backend.graph_launch(segment->native, stream)
-                        : run_commands(segment, stream));
+static c_acc_status run_parts(const struct graph *graph, void *stream) {
+  for (size_t i = 0; i < graph->part_count; ++i) {
+    const struct part *part = &graph->parts[i];
+    TRY(part->native ? backend.graph_launch(part->native, stream) : run_commands(part, stream));
   }
   return C_ACC_SUCCESS;
 }
@@ -167,7 +166,7 @@ static c_acc_status launch(struct graph *graph, c_acc_stream handle, struct stre
   TRY(recording_check_memory(graph->recording));
   if (handle != graph->last_on) TRY(backend.stream_wait(stream->object, graph->done));
   graph->last_on = handle;
-  const c_acc_status status = run_segments(graph, stream->object);
+  const c_acc_status status = run_parts(graph, stream->object);
   /* Also after a failure, which may have left a part of the work on the stream. */
   const c_acc_status marked = backend.event_record(graph->done, stream->object);
   stream_count_work(stream);
@@ -207,7 +206,7 @@ c_acc_status c_acc_graph_query(c_acc_graph graph, c_acc_graph_info *info) {
   const struct graph *found = object;
   c_acc_graph_info ours = {.commands = found->recording->count,
                            .kept_bytes = found->recording->kept_bytes};
-  for (size_t i = 0; i < found->segment_count; ++i)
-    if (found->segments[i].native) ours.native_commands += found->segments[i].count;
+  for (size_t i = 0; i < found->part_count; ++i)
+    if (found->parts[i].native) ours.native_commands += found->parts[i].count;
   return error_in_call(input_write_struct("info", info, &ours, sizeof ours));
 }

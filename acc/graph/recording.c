@@ -19,9 +19,10 @@ struct use {
 
 static void forget_use(struct recording *recording, struct use *use) {
   range_remove(&recording->uses, &use->range);
-  /* Work from before the recording may still touch it. Unfenced, it must stay until finalize. */
-  if (use->kept && fence_place_on_all(&use->kept->fence, NULL) == C_ACC_SUCCESS)
+  if (use->kept) {
+    fence_place_on_all(&use->kept->fence); /* work from before the recording may still touch it */
     memory_return(use->kept, use->kept_bytes);
+  }
   free(use);
 }
 
@@ -84,9 +85,14 @@ static c_acc_status keep_memory(struct recorder *recorder, void *pointer) {
   struct recording *recording = recording_of(recorder);
   struct block *block = NULL;
   size_t bytes = 0;
+  const bool was_used = find_use(recording, pointer);
   if (block_find(pointer).base == pointer) TRY(note_use(recording, pointer));
-  TRY(block_retire(pointer, &block, &bytes));
   struct use *use = find_use(recording, pointer);
+  const c_acc_status status = block_retire(pointer, &block, &bytes);
+  if (status != C_ACC_SUCCESS) {
+    if (use && !was_used) forget_use(recording, use);
+    return status;
+  }
   use->kept = block;
   use->kept_bytes = bytes;
   recording->kept_bytes += bytes;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Thousands of kernels. Beyond it, as when tuning, the least recently used go. */
+/* Room for thousands of kernels. Beyond it, as when tuning, the least recently used are dropped. */
 enum { MAX_CACHED_BYTES = 128 << 20 };
 
 struct entry {

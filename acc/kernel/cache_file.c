@@ -1,6 +1,7 @@
 #include "cache_file.h"
 
 #include "acc/base/settings.h"
+#include "common/arithmetic.h"
 #include "common/hash.h"
 
 #include <errno.h>
@@ -34,7 +35,7 @@ static bool is_private(const struct stat *file) {
 static bool holds_key(FILE *file, const char *key, size_t bytes) {
   char piece[4096];
   for (size_t at = 0; at < bytes; at += sizeof piece) {
-    const size_t length = bytes - at < sizeof piece ? bytes - at : sizeof piece;
+    const size_t length = MIN(bytes - at, sizeof piece);
     if (fread(piece, 1, length, file) != length || memcmp(piece, key + at, length) != 0)
       return false;
   }

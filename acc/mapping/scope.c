@@ -160,7 +160,7 @@ static c_acc_status index_object(struct scope *scope, struct item *item) {
               scope->label);
 }
 
-/* Takes over the item, also when it fails, which only that of an object can. */
+/* Takes over the item, also when it fails. It can fail only for an ITEM_OBJECT. */
 static c_acc_status push(struct scope *scope, struct item *item) {
   pthread_mutex_lock(&scope->lock);
   const c_acc_status status = item->kind == ITEM_OBJECT ? index_object(scope, item) : C_ACC_SUCCESS;

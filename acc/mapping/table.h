@@ -15,7 +15,7 @@ struct attachment {
   struct range member;
   void *target;
   uint64_t count;
-  bool has_target; /* that is mapped, and not NULL or empty */
+  bool has_target; /* the target is the copy of mapped data, and not NULL or an empty array */
   uint64_t target_epoch;
 };
 

@@ -64,13 +64,14 @@ static bool is_reusable(const struct block *block, struct search *search) {
   return fence_has_passed(&block->fence, search->need->ordered_by);
 }
 
-/* Both blocks are reusable, so only work on `ordered_by` can be pending. */
+/* Both blocks are reusable, so only work on `ordered_by` can be pending. A fence that has passed
+ * may seem not to have for a moment, while another thread gives one of its streams new work. */
 static void merge_below(struct free_blocks *blocks, struct block *upper,
                         struct stream *ordered_by) {
   struct block *lower = block_below(upper);
   free_blocks_remove(blocks, lower);
   free_blocks_remove(blocks, upper);
-  if (!fence_has_passed(&lower->fence, NULL)) {
+  if (ordered_by && !fence_has_passed(&lower->fence, NULL)) {
     fence_clear(&upper->fence);
     fence_place(&upper->fence, ordered_by);
   }

@@ -17,7 +17,7 @@ struct free_blocks {
 /* What an allocation asks of a block. */
 struct need {
   size_t capacity;           /* from capacity_for */
-  size_t largest_segment;    /* that it may keep from being given back */
+  size_t largest_segment;    /* the most bytes that the block's segment may have */
   struct stream *ordered_by; /* whose work may still touch the block; may be NULL */
 };
 

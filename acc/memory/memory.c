@@ -43,7 +43,7 @@ c_acc_status memory_free(void *pointer, struct stream *stream) {
   if (stream)
     fence_place(&fence, stream);
   else
-    TRY(fence_place_on_all(&fence, NULL));
+    fence_place_on_all(&fence);
   struct block *block = NULL;
   size_t bytes = 0;
   const c_acc_status status = block_retire(pointer, &block, &bytes);
@@ -118,7 +118,7 @@ c_acc_status c_acc_memory_pin(void *host, size_t bytes) {
   TRY(memory_check_size(bytes));
   struct device *device = NULL;
   TRY(device_get(C_ACC_SELECTED, &device));
-  return segment_pin(device, host, bytes, &(struct block *){NULL});
+  return segment_pin(device, host, bytes);
 }
 
 c_acc_status c_acc_memory_unpin(void *host) {

@@ -12,13 +12,13 @@
 #define GIB ((uint64_t)1 << 30)
 
 enum {
-  /* Below this size, a segment is not worth a call to the plugin that tidiness alone asks for. */
+  /* A smaller segment is not worth extra calls to the plugin that only save memory. */
   LARGE_BYTES = 1 << 20,
   /* A segment may be so many times as large as an allocation that gets a part of it, or all. */
   SPLIT_RATIO = 16,
   WHOLE_RATIO = 4,
-  SPARE_SHARE = 16,   /* of the unused memory, which one allocation may hold beyond its needs */
-  HEADROOM_SHARE = 4, /* of its size, which an array that grows gets on top */
+  SPARE_SHARE = 16,   /* an allocation may hold 1/16 of the unused memory beyond its needs */
+  HEADROOM_SHARE = 4, /* an array that grows gets 1/4 of its size on top */
   OUTGROWN_RATIO = 2  /* an array may have outgrown a segment that is up to so many times smaller */
 };
 
@@ -128,7 +128,7 @@ static void withdraw(struct pool *pool, struct segment *segment) {
     free_blocks_remove(&pool->free, LIST_ITEM(at, struct block, in_segment));
 }
 
-/* Needs the lock. Notes that the limit costs the pool a segment. */
+/* Needs the lock. Withdraws a segment because of the limit, and notes that for adapt_limit. */
 static void evict(struct pool *pool, struct segment *segment) {
   withdraw(pool, segment);
   pool->evicted_bytes += segment->bytes;
@@ -161,8 +161,8 @@ static void measure_room(struct pool *pool) {
   pthread_mutex_unlock(&pool->lock);
 }
 
-/* Needs the lock. A client that asks again for what the limit has cost is in a loop, and will ask
- * once more. One that needs much memory only once does not raise the limit. */
+/* Needs the lock. Raises the limit if the pool must get again what it has evicted: the client is
+ * then in a loop. One that needs much memory only once does not raise the limit. */
 static void adapt_limit(struct pool *pool, size_t segment_bytes) {
   if (pool->is_limit_set || segment_bytes / 2 > pool->largest_evicted) return;
   const uint64_t missed = pool->evicted_bytes ? segment_bytes : 0;

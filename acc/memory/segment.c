@@ -98,16 +98,17 @@ c_acc_status segment_adopt(struct device *device, void *native, struct block **b
 }
 
 /* The records come first, so that the plugin never sees ranges that overlap. */
-c_acc_status segment_pin(struct device *device, void *host, size_t bytes, struct block **block) {
+c_acc_status segment_pin(struct device *device, void *host, size_t bytes) {
+  struct block *block = NULL;
   TRY(add_records(&(struct block){range_of(host, bytes), .device = device,
                                   .kind = C_ACC_MEMORY_PINNED, .origin = ORIGIN_PIN},
-                  block));
+                  &block));
   const c_acc_status status =
       backend.memory_pin ? backend.memory_pin(device->index, host, bytes) : C_ACC_SUCCESS;
   if (status == C_ACC_SUCCESS)
-    block_make_live(*block, bytes);
+    block_make_live(block, bytes);
   else
-    forget((*block)->segment);
+    forget(block->segment);
   return device_result(device, status);
 }
 

@@ -13,11 +13,11 @@ struct segment {
   struct link in_idle; /* of its pool */
 };
 
-/* These three give a new segment's only block. That of the last two is live at once. */
+/* These make a new segment with one block. That of the last two is live at once. */
 c_acc_status segment_allocate(struct device *device, c_acc_memory_kind kind, size_t bytes,
                               struct block **block);
 c_acc_status segment_adopt(struct device *device, void *native, struct block **block);
-c_acc_status segment_pin(struct device *device, void *host, size_t bytes, struct block **block);
+c_acc_status segment_pin(struct device *device, void *host, size_t bytes);
 
 /* Waits for the fences of its blocks, and gives the memory back to the plugin. */
 c_acc_status segment_destroy(struct segment *segment);

@@ -7,11 +7,11 @@
 #include "exit.h"
 
 #include "acc/base/error.h"
+#include "common/clock.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The C library's side of C++ destructors. Unlike atexit, it can take a handler off the list. */
@@ -30,8 +30,8 @@ enum {
 };
 
 static bool (*_Atomic is_device_quiet)(void);
-static _Atomic pid_t
-    guarded_process; /* 0 without a guard; a forked child has nothing to wait for */
+/* 0 without a guard. A forked child has another number, and nothing to wait for. */
+static _Atomic pid_t guarded_process;
 static atomic_bool is_exiting;
 static _Atomic int64_t held_until = INT64_MAX;
 static atomic_int callers, held, compiling; /* numbers of threads */
@@ -40,11 +40,7 @@ static _Thread_local struct {
   bool is_watched, is_caller, is_compiling, is_exiting, is_withdrawing;
 } self;
 
-static int64_t now_in_milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
-}
+static int64_t now_in_milliseconds(void) { return (int64_t)(1000 * seconds_now()); }
 
 /* It polls, since exit may be called from a signal handler that has interrupted any lock. */
 static void await(bool (*condition)(void), int64_t milliseconds) {

@@ -23,16 +23,14 @@ static struct fence_post post_on(struct stream *stream) {
   return (struct fence_post){stream, stream->progress.submitted};
 }
 
-/* Needs room for one more post. An idle stream takes none. */
-static void add_post(struct fence *fence, struct stream *stream) {
+/* Needs room for one more post, which a cleared fence has. An idle stream takes none. */
+void fence_place(struct fence *fence, struct stream *stream) {
   const struct fence_post post = post_on(stream);
   if (post_has_passed(&post)) return;
   ++stream->references;
   *(fence->count == 0 ? &fence->first : &fence->more[fence->count - 1]) = post;
   ++fence->count;
 }
-
-void fence_place(struct fence *fence, struct stream *stream) { add_post(fence, stream); }
 
 struct placing {
   struct fence *fence;
@@ -49,15 +47,13 @@ static c_acc_status place_on_one(struct stream *stream, void *context) {
     fence->more = more;
     fence->more_capacity = 4 * fence->count;
   }
-  add_post(fence, stream);
+  fence_place(fence, stream);
   return C_ACC_SUCCESS;
 }
 
-c_acc_status fence_place_on_all(struct fence *fence, const struct device *device) {
-  if (!device) {
-    fence->epoch = progress_begin_epoch();
-    return C_ACC_SUCCESS;
-  }
+void fence_place_on_all(struct fence *fence) { fence->epoch = progress_begin_epoch(); }
+
+c_acc_status fence_place_on_device(struct fence *fence, const struct device *device) {
   const c_acc_status status = streams_visit(place_on_one, &(struct placing){fence, device});
   if (status != C_ACC_SUCCESS) fence_clear(fence);
   return status;
@@ -152,7 +148,10 @@ void fence_clear(struct fence *fence) {
 
 c_acc_status streams_synchronize(const struct device *device) {
   struct fence fence = {0};
-  TRY(fence_place_on_all(&fence, device));
+  if (device)
+    TRY(fence_place_on_device(&fence, device));
+  else
+    fence_place_on_all(&fence);
   const c_acc_status status = fence_await(&fence);
   fence_clear(&fence);
   return status;

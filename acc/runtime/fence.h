@@ -10,7 +10,7 @@
 struct device;
 struct stream;
 
-/* Zeroed, it has passed. */
+/* Zeroed, it has passed. A post is the number of the latest work that one stream had. */
 struct fence {
   struct fence_post {
     struct stream *stream;
@@ -20,10 +20,11 @@ struct fence {
   uint64_t epoch; /* of a fence behind all streams of all devices, which has no posts; else 0 */
 };
 
-/* Both need a cleared fence. A NULL device stands for all devices; that takes constant time, and
- * cannot fail. */
+/* These place a cleared fence behind the work of one stream, of a device's streams, or of all
+ * streams of all devices. The last takes constant time. */
 void fence_place(struct fence *fence, struct stream *stream);
-c_acc_status fence_place_on_all(struct fence *fence, const struct device *device);
+c_acc_status fence_place_on_device(struct fence *fence, const struct device *device);
+void fence_place_on_all(struct fence *fence);
 
 /* By the counters alone. Work on `ordered_by`, which may be NULL, counts as done. */
 bool fence_has_passed(const struct fence *fence, const struct stream *ordered_by);

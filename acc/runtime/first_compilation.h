@@ -4,8 +4,7 @@
 #ifndef ACC_FIRST_COMPILATION_H
 #define ACC_FIRST_COMPILATION_H
 
-/* Inside vendor_compile, once no cache has the kernel. Only the process's first call does anything.
- */
+/* Call it inside vendor_compile, if no cache has the kernel. Only its first call does anything. */
 void first_compilation_begin(void);
 
 /* Does nothing unless this thread has begun it. */

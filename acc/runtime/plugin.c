@@ -50,7 +50,7 @@ static c_acc_status add_candidate(const char *name, const char *path) {
 }
 
 /* The first function that the table needs and lacks, or NULL. */
-static const char *find_gap(const c_acc_backend *table) {
+static const char *find_missing_function(const c_acc_backend *table) {
 #define NEEDS(function)                                                                            \
   { #function, table->function }
 #define NEEDS_WITH(first, function)                                                                \
@@ -101,9 +101,9 @@ static c_acc_status load_table(const struct candidate *candidate) {
   if (backend.abi != C_ACC_BACKEND_ABI)
     return FAIL(C_ACC_ERROR_UNAVAILABLE, "%s has plugin ABI version %llu; this library needs %d",
                 path, (unsigned long long)backend.abi, C_ACC_BACKEND_ABI);
-  const char *gap = find_gap(&backend);
-  if (gap) return FAIL(C_ACC_ERROR_UNAVAILABLE, "the table of %s lacks the function %s", path, gap);
-  return C_ACC_SUCCESS;
+  const char *missing = find_missing_function(&backend);
+  if (!missing) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_UNAVAILABLE, "the table of %s lacks the function %s", path, missing);
 }
 
 static c_acc_status check_devices(int device_count, bool needs_gpu) {

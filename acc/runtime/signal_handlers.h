@@ -16,7 +16,7 @@ void signal_handlers_release(void);
 /* Undoes the changes so far, as the release does. Some thread must be guarding. */
 void signal_handlers_restore(void);
 
-/* The libraries that were loaded since the first call gave `count` are the vendors'. */
+/* Marks the libraries that were loaded since libraries_count returned `count` as the vendors'. */
 size_t libraries_count(void);
 void libraries_attribute_to_vendors(size_t count);
 

@@ -143,9 +143,16 @@ void stream_unlock_recording(struct stream *stream) {
   pthread_mutex_unlock(&stream->recording_lock);
 }
 
+static c_acc_status run(struct stream *stream, const struct command *command) {
+  const c_acc_status status = command_run(command, stream->object);
+  /* A box may be copied row by row, so even one that fails may have left work on the stream. */
+  if (status != C_ACC_SUCCESS && command->kind == COMMAND_COPY_BOX) stream_count_work(stream);
+  return stream_enqueued(stream, status);
+}
+
 c_acc_status stream_submit(struct stream *stream, const struct command *command) {
   struct recorder *recording = stream_lock_recording(stream);
-  if (!recording) return stream_enqueued(stream, command_run(command, stream->object));
+  if (!recording) return run(stream, command);
   const c_acc_status status = recording->add(recording, command);
   stream_unlock_recording(stream);
   return status;

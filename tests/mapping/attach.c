@@ -7,11 +7,6 @@ struct list {
   struct list *next;
 };
 
-static bool stores_pointers(void) { return selected_device().features & C_ACC_FEATURE_POINTERS; }
-
-#define NEEDS_POINTERS()                                                                           \
-  if (!stores_pointers()) SKIP("the backend cannot store pointers in device memory")
-
 static void *next_on_device(const struct list *copy) {
   struct list list;
   OK(c_acc_copy_to_host(&list, copy, sizeof list, NULL));

@@ -13,12 +13,6 @@ static bool must_be_native(void) {
          (is_test_backend() && getenv("C_ACC_TEST_GRAPHS"));
 }
 
-static c_acc_graph_info info_of(c_acc_graph graph) {
-  c_acc_graph_info info = {.size = sizeof info};
-  OK(c_acc_graph_query(graph, &info));
-  return info;
-}
-
 struct digit {
   int *number, value;
 };
@@ -52,8 +46,8 @@ TEST(commands_run_in_order_at_each_launch_and_not_before) {
   c_acc_graph graph = end_graph(stream);
   OK(c_acc_kernel_destroy(kernel));
   expect_bytes(numbers, sizeof(int[2]), 0xff, stream);
-  assert_int_equal(info_of(graph).commands, 7);
-  if (must_be_native()) assert_int_equal(info_of(graph).native_commands, 6);
+  assert_int_equal(graph_info(graph).commands, 7);
+  if (must_be_native()) assert_int_equal(graph_info(graph).native_commands, 6);
 
   *pinned = 9;
   OK(c_acc_graph_launch(graph, stream));
@@ -94,7 +88,7 @@ TEST(memory_that_was_freed_in_the_recording_stays_with_the_graph) {
   OK(c_acc_memory_free(scratch, stream));
   REFUSED(c_acc_fill(scratch, 1, BYTES, stream), C_ACC_ERROR_ARGUMENT, "already freed");
   c_acc_graph graph = end_graph(stream);
-  assert_int_equal(info_of(graph).kept_bytes, BYTES);
+  assert_int_equal(graph_info(graph).kept_bytes, BYTES);
 
   void *other = new_memory_on(stream, C_ACC_MEMORY_DEVICE, BYTES);
   OK(c_acc_fill(other, 2, BYTES, stream));
@@ -119,6 +113,19 @@ TEST(a_graph_is_refused_once_its_memory_has_ended) {
   REFUSED(c_acc_graph_launch(graph, stream), C_ACC_ERROR_ARGUMENT, "freed or unmapped");
   OK(c_acc_graph_destroy(graph));
   unmap(data, BYTES, 0);
+  OK(c_acc_stream_destroy(stream));
+}
+
+TEST(a_refused_free_does_not_tie_the_graph_to_that_memory) {
+  c_acc_stream stream = new_stream();
+  char data[BYTES] = {0};
+  void *address = map_new(data, BYTES, 0, NULL);
+  OK(c_acc_graph_begin(stream));
+  REFUSED(c_acc_memory_free(address, stream), C_ACC_ERROR_ARGUMENT, "unmap that instead");
+  c_acc_graph graph = end_graph(stream);
+  unmap(data, BYTES, 0);
+  OK(c_acc_graph_launch(graph, stream));
+  OK(c_acc_graph_destroy(graph));
   OK(c_acc_stream_destroy(stream));
 }
 
@@ -157,7 +164,7 @@ TEST(what_cannot_be_recorded_is_refused_and_the_recording_goes_on) {
   OK(c_acc_fill(address, 1, BYTES, stream));
   c_acc_graph graph = end_graph(stream);
   assert_false(is_recording(stream));
-  assert_int_equal(info_of(graph).commands, 1);
+  assert_int_equal(graph_info(graph).commands, 1);
 
   OK(c_acc_graph_launch(graph, NULL));
   OK(c_acc_graph_launch(empty, NULL));
@@ -204,7 +211,7 @@ TEST(a_graph_of_many_calls_keeps_the_scratch_of_few) {
     OK(c_acc_memory_free(second, stream));
   }
   c_acc_graph graph = end_graph(stream);
-  assert_in_range(info_of(graph).kept_bytes, 100 * STEPS, 4 * (BYTES + 100 * STEPS));
+  assert_in_range(graph_info(graph).kept_bytes, 100 * STEPS, 4 * (BYTES + 100 * STEPS));
   OK(c_acc_graph_launch(graph, stream));
   OK(c_acc_copy_to_host(found, result, STEPS, stream));
   for (int i = 0; i < STEPS; ++i) assert_int_equal(found[i], i + 1);
@@ -238,7 +245,7 @@ TEST(a_graph_that_the_vendor_refuses_is_replayed) {
     OK(c_acc_fill(memory, call, BYTES, stream));
     controls->fail_at = controls->calls + call;
     c_acc_graph graph = end_graph(stream);
-    assert_int_equal(info_of(graph).native_commands, 0);
+    assert_int_equal(graph_info(graph).native_commands, 0);
     OK(c_acc_graph_launch(graph, stream));
     expect_bytes(memory, BYTES, call, stream);
     OK(c_acc_graph_destroy(graph));
@@ -254,6 +261,7 @@ int test_graphs(void) {
       INITIALISED(launches_on_several_streams_keep_their_order),
       INITIALISED(memory_that_was_freed_in_the_recording_stays_with_the_graph),
       INITIALISED(a_graph_is_refused_once_its_memory_has_ended),
+      INITIALISED(a_refused_free_does_not_tie_the_graph_to_that_memory),
       INITIALISED(what_cannot_be_recorded_is_refused_and_the_recording_goes_on),
       INITIALISED(a_discarded_recording_runs_nothing_and_frees_what_it_kept),
       INITIALISED(a_graph_of_many_calls_keeps_the_scratch_of_few),

@@ -32,6 +32,8 @@ uint64_t mapping_count(void) {
   return count;
 }
 
+bool stores_pointers(void) { return selected_device().features & C_ACC_FEATURE_POINTERS; }
+
 c_acc_scope new_scope(const char *label) {
   c_acc_scope scope = NULL;
   OK(c_acc_scope_create(label, &scope));
@@ -42,6 +44,12 @@ c_acc_graph end_graph(c_acc_stream stream) {
   c_acc_graph graph = NULL;
   OK(c_acc_graph_end(stream, &graph));
   return graph;
+}
+
+c_acc_graph_info graph_info(c_acc_graph graph) {
+  c_acc_graph_info info = {.size = sizeof info};
+  OK(c_acc_graph_query(graph, &info));
+  return info;
 }
 
 c_acc_kernel new_kernel(const char *entry) {

@@ -77,7 +77,7 @@ TEST(checking_finds_a_mapping_whose_array_was_freed) {
 
 TEST(checking_finds_a_pointer_that_is_attached_to_unmapped_data) {
   start_checking("2");
-  if (!(selected_device().features & C_ACC_FEATURE_POINTERS)) SKIP("the device has no pointers");
+  NEEDS_POINTERS();
   char *holder[2] = {NULL, data};
   const void *address = map_new(holder, sizeof holder, C_ACC_MAP_IN, "holder");
   map_new(data, BYTES, 0, "target");

@@ -85,7 +85,10 @@ static void enter(struct model *m, struct slice slice, struct scope *scope) {
     struct mapping *created = &m->by_start[slice.start];
     *created = (struct mapping){slice.start, slice.end, .address = address};
     set_owner(m, created, created);
-    slice.flags &C_ACC_MAP_IN ? move(m->on_device, m->host, slice) : write_on_device(m, slice);
+    if (slice.flags & C_ACC_MAP_IN)
+      move(m->on_device, m->host, slice);
+    else
+      write_on_device(m, slice);
   }
   struct mapping *owner = m->owners[slice.start];
   assert_ptr_equal(address, owner->address + (slice.start - owner->start));

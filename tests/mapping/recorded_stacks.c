@@ -6,8 +6,7 @@ enum { LAUNCHES = 3 };
 
 /* A vendor's graph must not have fallen back: that would hide a launch which it cannot hold. */
 static void launch_and_destroy(c_acc_graph graph, c_acc_stream stream) {
-  c_acc_graph_info info = {.size = sizeof info};
-  OK(c_acc_graph_query(graph, &info));
+  const c_acc_graph_info info = graph_info(graph);
   if (selected_device().language == C_ACC_LANGUAGE_CUDA)
     assert_int_equal(info.native_commands, info.commands);
   for (int i = 0; i < LAUNCHES; ++i) OK(c_acc_graph_launch(graph, i % 2 ? NULL : stream));

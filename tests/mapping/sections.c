@@ -1,4 +1,5 @@
 /* Strided copies and updates, against a model that moves one byte at a time. */
+#include "../plugin/controls.h"
 #include "suite.h"
 
 enum { EDGE = 6, MOST_ELEMENT = 16, BYTES = 2 * EDGE * EDGE * EDGE * MOST_ELEMENT, ROUNDS = 300 };
@@ -145,7 +146,7 @@ TEST(updates_leave_the_gaps_alone_on_both_sides) {
 }
 
 TEST(an_update_of_a_section_leaves_attached_pointers_alone) {
-  if (!(selected_device().features & C_ACC_FEATURE_POINTERS)) SKIP("the device has no pointers");
+  NEEDS_POINTERS();
   struct {
     int64_t before;
     void *pointer;
@@ -178,9 +179,7 @@ TEST(a_graph_holds_the_halo_of_a_pinned_array_as_one_command_for_each_face) {
     OK(c_acc_copy_on_device_strided(&copy[1][1][EDGE - 1], &face, &copy[1][1][1], &face, stream));
     OK(c_acc_update_host_strided(&grid[1][1][EDGE - 1], &face, stream));
     c_acc_graph graph = end_graph(stream);
-    c_acc_graph_info info = {.size = sizeof info};
-    OK(c_acc_graph_query(graph, &info));
-    assert_int_equal(info.commands, 3);
+    assert_int_equal(graph_info(graph).commands, 3);
     for (int round = 1; round <= 2; ++round) {
       grid[4][2][1] = round;
       OK(c_acc_graph_launch(graph, stream));
@@ -195,6 +194,21 @@ TEST(a_graph_holds_the_halo_of_a_pinned_array_as_one_command_for_each_face) {
   unmap(grid, sizeof grid, 0);
   OK(c_acc_memory_unpin(grid));
   OK(c_acc_stream_destroy(stream));
+}
+
+TEST(the_rows_before_a_failed_one_are_waited_for) {
+  if (!getenv("C_ACC_TEST_FIRST_TABLE")) SKIP("only the test backend's first table fails by rows");
+  const c_acc_section rows = {sizeof rows, 1, 1, {3}, {2}};
+  struct controls *controls = NULL;
+  char *host = memset(new_memory(C_ACC_MEMORY_PINNED, 5), 0, 5), *device = upload("abc", 3);
+  OK(c_acc_device_native(C_ACC_SELECTED, (void **)&controls));
+  controls->fail_at = controls->calls + 2;
+  REFUSED(c_acc_copy_to_host_strided(host, &rows, device, NULL, NULL), C_ACC_ERROR_BACKEND,
+          "injected failure");
+  OK(c_acc_device_synchronize(C_ACC_SELECTED));
+  assert_memory_equal(host, "a\0\0\0", 5);
+  OK(c_acc_memory_free(host, NULL));
+  OK(c_acc_memory_free(device, NULL));
 }
 
 TEST(a_bad_section_is_named_and_changes_nothing) {
@@ -237,6 +251,7 @@ int test_sections(void) {
       INITIALISED(updates_leave_the_gaps_alone_on_both_sides),
       INITIALISED(an_update_of_a_section_leaves_attached_pointers_alone),
       INITIALISED(a_graph_holds_the_halo_of_a_pinned_array_as_one_command_for_each_face),
+      INITIALISED(the_rows_before_a_failed_one_are_waited_for),
       INITIALISED(a_bad_section_is_named_and_changes_nothing),
   };
   return cmocka_run_group_tests(sections, NULL, NULL);

@@ -22,9 +22,14 @@ c_acc_unmap_outcome unmap(const void *host, size_t bytes, unsigned flags);
 bool is_mapped(const void *host, size_t bytes);
 c_acc_mapping_info mapping_at(const void *host);
 uint64_t mapping_count(void);
+bool stores_pointers(void);
+
+#define NEEDS_POINTERS()                                                                           \
+  if (!stores_pointers()) SKIP("the backend cannot store pointers in device memory")
 
 c_acc_scope new_scope(const char *label);
 c_acc_graph end_graph(c_acc_stream stream);
+c_acc_graph_info graph_info(c_acc_graph graph);
 
 /* A kernel of kernels.cl. NULL if the backend has no compiler. */
 c_acc_kernel new_kernel(const char *entry);
