@@ -84,21 +84,13 @@ static void pack_by_layout(const int *rows, int count, int max_edge, char *tasks
   normal->count = count - front;
 }
 
-/* Rounds up to a power of two, so that the pool soon has a buffer for every stack. Allocating fresh
- * pinned memory takes longer than multiplying a stack. */
-static size_t buffer_size_for(size_t bytes) {
-  size_t size = 4096;
-  while (size < bytes) size *= 2;
-  return size;
-}
-
 static c_acc_status multiply_halves(struct halves *halves, const char *pinned, size_t bytes,
                                     c_acc_stream stream) {
   c_smm_stack *transposed = &halves->of[C_SMM_B_TRANSPOSED], *normal = &halves->of[C_SMM_B_NORMAL];
   /* The second half's kernel is compiled first, so that a failure leaves C unchanged. */
   if (transposed->count && normal->count) TRY(c_smm_prepare(normal, C_ACC_SELECTED, NULL));
   void *tasks = NULL;
-  TRY(upload_beside(pinned, bytes, buffer_size_for(bytes), stream, &tasks));
+  TRY(upload_beside(pinned, bytes, stream, &tasks));
   transposed->entries = tasks;
   c_acc_status status = c_smm_multiply(transposed, stream);
   if (status == C_ACC_SUCCESS && normal->count) {
@@ -118,7 +110,7 @@ c_acc_status mixed_multiply(const c_smm_stack *stack, const int *rows, int max_e
     packed.format = C_SMM_MIXED_COMPACT;
   const size_t bytes = (size_t)(stack->count * task_bytes(&packed));
   void *pinned = NULL;
-  TRY(c_acc_memory_allocate(C_ACC_MEMORY_PINNED, buffer_size_for(bytes), stream, &pinned));
+  TRY(c_acc_memory_allocate(C_ACC_MEMORY_PINNED, bytes, stream, &pinned));
   struct halves halves = {{packed, packed}};
   if (packed.format == C_SMM_MIXED_COMPACT && packed.layout == C_SMM_B_TRANSPOSED)
     pack_transposed(rows, (int)stack->count, pinned, &halves);
