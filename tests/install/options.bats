@@ -53,6 +53,22 @@ whole_products_pass() {
   done
 }
 
+@test "a shared libxsmm outside the system's folders is found at run time" {
+  local archive
+  archive=$(sed -n 's/^LIBXSMM_LIBRARY:FILEPATH=//p' "$BUILD_DIR/CMakeCache.txt")
+  [[ $archive == *.a ]] || skip "there is no static libxsmm to make a shared one of"
+  mkdir site
+  succeeds cc -shared -o site/libxsmm.so -Wl,--whole-archive "$archive" -Wl,--no-whole-archive \
+    "${archive%.a}noblas.a" -lm -ldl -pthread
+  builds_with -DUSE_ACCEL=none -DC_ACC_USE_MPI=OFF -DLIBXSMM_LIBRARY="$PWD/site/libxsmm.so"
+  install_and_move build
+  for library in moved/lib*/libc_{smm,bsm}.so; do
+    succeeds ldd "$library"
+    prints "libxsmm.so => $PWD/site/libxsmm.so"
+  done
+  passes families
+}
+
 @test "with nothing but a C compiler it builds, and says how to get the rest" {
   if command -v clang; then export CC=clang; fi
   build_c_acc build -DC_ACC_BUILD_TESTS=ON -DCMAKE_FIND_ROOT_PATH="$PWD/nothing" \
