@@ -275,8 +275,7 @@ C_ACC_API c_acc_status c_acc_memory_free(void *pointer, c_acc_stream stream);
 C_ACC_API c_acc_status c_acc_memory_extent(int device, const void *pointer, size_t *bytes);
 
 /* Whether it is HIP's fine-grained memory, as from hipHostMalloc or hipMallocManaged. There, the
- * floating-point atomics of -munsafe-fp-atomics are lost. Memory from c_acc is never fine-grained.
- */
+ * floating-point atomics of -munsafe-fp-atomics are lost. Memory from c_acc never is. */
 C_ACC_API c_acc_status c_acc_memory_is_fine_grained(int device, const void *pointer,
                                                     int *is_fine_grained);
 

@@ -48,9 +48,9 @@ C_ACC_API c_acc_status c_bsm_ranks_query(c_bsm_ranks ranks, c_bsm_ranks_info *in
  * their collective calls fails with its error. With NULL, it returns `status`. */
 C_ACC_API c_acc_status c_bsm_ranks_agree(c_bsm_ranks ranks, c_acc_status status);
 
-/* Opens a scope, which the next c_bsm_ranks_agree closes. A collective routine of your own needs
- * one, so that its last agreement is not taken for that of its caller. Scopes nest up to 6 deep. It
- * is not collective, and does nothing with NULL. */
+/* Begins a collective routine of your own, which the next c_bsm_ranks_agree ends. A rank that skips
+ * ahead to that agreement is then not taken to be at the one of the routine's caller. Routines nest
+ * up to 6 deep. It is not collective, and does nothing with NULL. */
 C_ACC_API c_acc_status c_bsm_ranks_enter(c_bsm_ranks ranks);
 
 /* Matrices. The rows and the columns of a matrix are cut into blocks, and each block is present or
@@ -380,8 +380,7 @@ typedef struct c_bsm_iteration {
   double seconds;     /* since the call began */
 } c_bsm_iteration;
 
-/* Runs on the calling thread. A result other than 0 makes the call fail with C_ACC_ERROR_STOPPED.
- */
+/* Runs on the calling thread. Unless it returns 0, the call fails with C_ACC_ERROR_STOPPED. */
 typedef int (*c_bsm_iteration_function)(const c_bsm_iteration *iteration, void *context);
 
 /* A call takes NULL for the defaults. */
@@ -415,9 +414,7 @@ C_ACC_API c_acc_status c_bsm_inverse_square_root(c_bsm_matrix matrix, c_bsm_matr
                                                  const c_bsm_solver *solver,
                                                  c_bsm_solution *solution, c_acc_stream stream);
 
-/* The matrix with the same eigenvectors, and the signs of the eigenvalues. Likewise by
- * Newton-Schulz.
- */
+/* The matrix with the same eigenvectors and the signs of the eigenvalues, by Newton-Schulz too. */
 C_ACC_API c_acc_status c_bsm_sign(c_bsm_matrix matrix, c_bsm_matrix result,
                                   const c_bsm_solver *solver, c_bsm_solution *solution,
                                   c_acc_stream stream);

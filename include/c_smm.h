@@ -107,8 +107,7 @@ typedef struct c_smm_blocks {
 C_ACC_API c_acc_status c_smm_transpose(const c_smm_blocks *blocks, c_acc_stream stream);
 
 /* Enqueues, for each block of `lengths`, the sum of its elements' squared magnitudes: the square of
- * its Frobenius norm. `norms` is device memory for `count` of `type`, C_SMM_DOUBLE or C_SMM_FLOAT.
- */
+ * its Frobenius norm. `norms` is device memory for `count` of `type`, which must be real. */
 C_ACC_API c_acc_status c_smm_norms(const c_smm_blocks *blocks, c_smm_type type, void *norms,
                                    c_acc_stream stream);
 
