@@ -58,9 +58,5 @@ c_acc_status c_bsm_dbcsr_export(c_bsm_matrix matrix, void *destination) {
   struct export held = {0};
   const c_acc_status status = export(matrix, destination, &held);
   writing_free(&held.writing);
-  if (held.converted) {
-    download_end(&held.download);
-    c_bsm_destroy(held.converted);
-  }
-  return named("c_bsm_to_dbcsr", status);
+  return named("c_bsm_to_dbcsr", download_end(&held.download, held.converted, status));
 }

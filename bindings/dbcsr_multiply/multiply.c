@@ -43,22 +43,23 @@ static c_acc_status read_operand(const struct call *call, void *matrix,
     TRY(read_blocks(matrix, description, AS_FULL, &window, list));
   else
     TRY(read_blocks(matrix, description, natural_unfolding(description), NULL, list));
-  /* To DBCSR they are absent: they create no block of C, and the filter does not count them. */
+  /* To DBCSR, empty blocks are absent: they create no block of C, nor count for the filter. */
   block_list_keep(list, BLOCKS_WITH_ELEMENTS);
   return C_ACC_SUCCESS;
 }
 
 static c_acc_status read_operands(const struct call *call, struct translation *translation) {
   const struct arguments *given = call->given;
-  const bool is_a_turned = call->a_operation != C_BSM_NONE;
-  const bool is_b_turned = call->b_operation != C_BSM_NONE;
-  translation->is_b_a = given->a == given->b && !is_limited(call, ROWS, COLUMNS) &&
-                        (is_a_turned != is_b_turned || !is_limited(call, INNER, INNER));
-  TRY(read_operand(call, given->a, &call->a, is_a_turned ? INNER : ROWS, is_a_turned ? ROWS : INNER,
-                   &translation->a));
-  if (translation->is_b_a) return C_ACC_SUCCESS;
-  return read_operand(call, given->b, &call->b, is_b_turned ? COLUMNS : INNER,
-                      is_b_turned ? INNER : COLUMNS, &translation->b);
+  const bool is_a_transposed = call->a_operation != C_BSM_NONE;
+  const bool is_b_transposed = call->b_operation != C_BSM_NONE;
+  translation->has_one_operand =
+      given->a == given->b && !is_limited(call, ROWS, COLUMNS) &&
+      (is_a_transposed != is_b_transposed || !is_limited(call, INNER, INNER));
+  TRY(read_operand(call, given->a, &call->a, is_a_transposed ? INNER : ROWS,
+                   is_a_transposed ? ROWS : INNER, &translation->a));
+  if (translation->has_one_operand) return C_ACC_SUCCESS;
+  return read_operand(call, given->b, &call->b, is_b_transposed ? COLUMNS : INNER,
+                      is_b_transposed ? INNER : COLUMNS, &translation->b);
 }
 
 /* DBCSR does not need a product into a symmetric C to be symmetric, and programs sum such products
@@ -66,7 +67,8 @@ static c_acc_status read_operands(const struct call *call, struct translation *t
  * matrix times its own transpose, with nothing to add to. */
 static bool is_surely_symmetric(const struct call *call, const struct translation *translation) {
   const struct arguments *given = call->given;
-  if (!translation->is_b_a || given->retains_sparsity || !equals(given->beta, 0)) return false;
+  if (!translation->has_one_operand || given->retains_sparsity || !equals(given->beta, 0))
+    return false;
   if (call->c.symmetry != 'S') return false;
   return call->a.symmetry == 'S' ||
          (call->a_operation == C_BSM_NONE) != (call->b_operation == C_BSM_NONE);
@@ -95,7 +97,7 @@ static c_acc_status translate(void *context, struct translation *translation) {
   struct call *call = context;
   const struct arguments *given = call->given;
   const c_smm_type type = call->c.type;
-  /* Its last filter drops the blocks with a NaN and those without elements, even if eps is 0. */
+  /* DBCSR's last filter drops empty blocks and those with a NaN, even if eps is 0. */
   const bool filters_result = given->eps && !given->retains_sparsity;
   *translation = (struct translation){.a_operation = call->a_operation,
                                       .b_operation = call->b_operation,
@@ -164,12 +166,12 @@ static bool read_range(const int32_t *const limits[2], const int32_t *sizes, int
 static bool read_ranges(struct call *call) {
   const struct arguments *given = call->given;
   const struct description *a = &call->a, *c = &call->c;
-  const bool is_turned = call->a_operation != C_BSM_NONE;
+  const bool is_transposed = call->a_operation != C_BSM_NONE;
   return read_range(given->limits[ROWS], c->row_sizes, c->block_rows, &call->ranges[ROWS]) &&
          read_range(given->limits[COLUMNS], c->column_sizes, c->block_columns,
                     &call->ranges[COLUMNS]) &&
-         read_range(given->limits[INNER], is_turned ? a->row_sizes : a->column_sizes,
-                    is_turned ? a->block_rows : a->block_columns, &call->ranges[INNER]);
+         read_range(given->limits[INNER], is_transposed ? a->row_sizes : a->column_sizes,
+                    is_transposed ? a->block_rows : a->block_columns, &call->ranges[INNER]);
 }
 
 static bool is_hermitian(const struct description *matrix) {
@@ -191,6 +193,7 @@ static const char *find_obstacle(struct call *call) {
   if (!c_bsm_dbcsr_describe(given->a, &call->a) || !c_bsm_dbcsr_describe(given->b, &call->b))
     return "an operand is not finalized";
   if (omp_in_parallel()) return "they are called in a parallel region";
+  if (given->c == given->a || given->c == given->b) return "C is an operand too";
   /* DBCSR's products of these are not those of the full matrices, if it scales or transposes. */
   if (is_hermitian(&call->a) || is_hermitian(&call->b) || is_hermitian(&call->c))
     return "a matrix is Hermitian or anti-Hermitian";

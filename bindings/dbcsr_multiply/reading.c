@@ -13,7 +13,7 @@ struct reading {
   int32_t *places; /* of each block in the data, from 1; negative if its mirror image is there */
 };
 
-static void turn_over(const struct reading *reading, int64_t from, int64_t to) {
+static void mirror_entry(const struct reading *reading, int64_t from, int64_t to) {
   struct block_list *list = reading->list;
   const int32_t row = list->rows[from];
   list->rows[to] = list->columns[from];
@@ -32,10 +32,10 @@ static c_acc_status unfold(const struct reading *reading) {
       return FAIL(C_ACC_ERROR_UNSUPPORTED,
                   "block (%d, %d) is stored transposed, in a matrix of symmetry %c", row + 1,
                   column + 1, symmetry);
-    if (reading->unfolding == AS_FULL && row != column) turn_over(reading, i, list->count++);
-    if (reading->unfolding == AS_TRIANGLE && row > column) turn_over(reading, i, i);
+    if (reading->unfolding == AS_FULL && row != column) mirror_entry(reading, i, list->count++);
+    if (reading->unfolding == AS_TRIANGLE && row > column) mirror_entry(reading, i, i);
     if (reading->unfolding == AS_CHECKERBOARD && !is_on_checkerboard(row, column))
-      turn_over(reading, i, i);
+      mirror_entry(reading, i, i);
   }
   return C_ACC_SUCCESS;
 }

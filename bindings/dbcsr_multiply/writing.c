@@ -11,13 +11,13 @@
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-static bool takes_place(const struct writing *writing, int32_t row, int32_t column) {
+static bool takes_position(const struct writing *writing, int32_t row, int32_t column) {
   if (writing->symmetry == 'N') return true;
   return writing->unfolding == AS_CHECKERBOARD ? is_on_checkerboard(row, column) : row <= column;
 }
 
 static bool takes(const struct writing *writing, const struct block_list *list, int64_t block) {
-  return takes_place(writing, list->rows[block], list->columns[block]) &&
+  return takes_position(writing, list->rows[block], list->columns[block]) &&
          (!writing->drops_empty_blocks || block_elements(list, block));
 }
 
@@ -27,7 +27,8 @@ static bool is_mirrored(const struct writing *writing, const struct block_list *
 }
 
 int writing_owner(const struct writing *writing, int32_t row, int32_t column) {
-  return takes_place(writing, row, column) ? c_bsm_dbcsr_owner(writing->matrix, row, column) : -1;
+  return takes_position(writing, row, column) ? c_bsm_dbcsr_owner(writing->matrix, row, column)
+                                              : -1;
 }
 
 c_acc_status writing_prepare(struct writing *writing, const struct download *download) {
@@ -67,8 +68,8 @@ static void ask_for_huge_pages(char *data, size_t bytes) {
 
 static void mirror_lower_blocks(const struct writing *writing, const struct block_list *list) {
   const c_bsm_shape *shape = &list->shape;
-#pragma omp parallel for schedule(                                                                 \
-    dynamic, 64) if ((int64_t)writing->elements * type_bytes(shape->type) > PARALLEL_BYTES)
+  const int64_t bytes = (int64_t)writing->elements * type_bytes(shape->type);
+#pragma omp parallel for schedule(dynamic, 64) if (bytes > PARALLEL_BYTES)
   for (int64_t i = 0; i < list->count; ++i) {
     if (!list->values[i] || !is_mirrored(writing, list, i)) continue;
     char *spare = writing->spare_blocks + (size_t)omp_get_thread_num() * writing->spare_bytes;

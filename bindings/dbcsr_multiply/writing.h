@@ -8,8 +8,7 @@
 struct writing {
   void *matrix;
   char symmetry;
-  /* How the download stands for a matrix with a symmetry. Of AS_FULL, the upper triangle is taken.
-   */
+  /* The download's form if the matrix has a symmetry. Of AS_FULL, the upper triangle is taken. */
   enum unfolding unfolding;
   bool drops_empty_blocks;
 

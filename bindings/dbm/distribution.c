@@ -38,7 +38,7 @@ struct axis {
        (int64_t)(theirs)->rows.rank * (theirs)->columns.ranks + (theirs)->columns.rank &&          \
    (theirs)->rows.shards > 0 && (theirs)->columns.shards > 0)
 
-/* The members come in the order of their addresses, so a wrong layout is left early. */
+/* The first members are tested first, so that a wrong layout fails before a read past its end. */
 #define FITS(theirs, known_rows, known_columns)                                                    \
   (AXIS_FITS((theirs)->rows, known_rows) && AXIS_FITS((theirs)->columns, known_columns) &&         \
    GRID_FITS(theirs))

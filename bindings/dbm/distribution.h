@@ -5,8 +5,7 @@
 #include "bindings/relay/ranks.h"
 #include "dbm.h"
 
-/* A rank keeps block (i, j) in the shard (i % shard_rows, j % shard_columns), which has one lock.
- */
+/* A rank keeps block (i, j) in shard (i % shard_rows, j % shard_columns). Each shard has a lock. */
 struct distribution {
   struct ranks ranks;
   int shard_rows, shard_columns;

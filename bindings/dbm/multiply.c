@@ -24,7 +24,7 @@ static c_acc_status translate(void *context, struct translation *translation) {
   struct call *call = context;
   const bool filters = call->eps != 0;
   *translation =
-      (struct translation){.is_b_a = call->a == call->b,
+      (struct translation){.has_one_operand = call->a == call->b,
                            .c_content = call->beta != 0 ? WITH_VALUES : WITH_ZEROS,
                            .a_operation = call->is_a_transposed ? C_BSM_TRANSPOSE : C_BSM_NONE,
                            .b_operation = call->is_b_transposed ? C_BSM_TRANSPOSE : C_BSM_NONE,
@@ -40,7 +40,7 @@ static c_acc_status translate(void *context, struct translation *translation) {
   if (translation->beta.doubles[0] != 0 || call->retains_sparsity)
     TRY(list_blocks(call->c, &translation->c));
   if (filters) TRY(list_empty_blocks(call->c, &call->empty_blocks));
-  if (!translation->is_b_a) TRY(list_blocks(call->b, &translation->b));
+  if (!translation->has_one_operand) TRY(list_blocks(call->b, &translation->b));
   return list_blocks(call->a, &translation->a);
 }
 
@@ -58,7 +58,7 @@ static c_acc_status store(void *context, struct download *result) {
                         &call->empty_blocks);
 }
 
-/* The flops cost nothing to count, but asking for them would end DBM's validation. */
+/* DBM validates itself by a call without flops, so that call must stay without them. */
 static int64_t multiply(void *context, void *c, bool counts_flops) {
   const struct call *call = context;
   (void)counts_flops;

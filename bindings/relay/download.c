@@ -3,6 +3,7 @@
 #include "common/shape.h"
 #include "common/status.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static c_acc_status fetch_pattern(c_bsm_matrix matrix, struct download *download) {
@@ -28,7 +29,7 @@ c_acc_status download_begin(c_bsm_matrix matrix, struct download *download) {
   TRY(fetch_pattern(matrix, download));
   c_bsm_view view = {.size = sizeof view};
   TRY(c_bsm_view_open(matrix, 0, &view, NULL));
-  download->viewed = matrix;
+  download->is_viewing = true;
   download->array = view.values;
   download->packing = (struct packing){.list = &download->blocks, .offsets = download->offsets};
   return packing_open_ring(&download->packing);
@@ -48,10 +49,15 @@ c_acc_status download_values(const struct download *download) {
   return named("the result is lost, and is filled with NaN", status);
 }
 
-void download_end(const struct download *download) {
+c_acc_status download_end(const struct download *download, c_bsm_matrix matrix,
+                          c_acc_status status) {
+  char cause[1024];
+  snprintf(cause, sizeof cause, "%s", c_acc_error_message());
   packing_close_ring(&download->packing);
-  if (download->viewed) c_bsm_view_close(download->viewed, NULL);
+  if (download->is_viewing) c_bsm_view_close(matrix, NULL);
+  c_bsm_destroy(matrix);
   block_list_free(&download->blocks);
   free(download->row_starts);
   free(download->offsets);
+  return status == C_ACC_SUCCESS ? status : FAIL(status, "%s", cause);
 }

@@ -1,5 +1,5 @@
-/* The way of a matrix of one rank into a library's own memory. All that is likely to fail comes
- * first, while the library's matrix is still as it was. */
+/* Copies a matrix that is not distributed into a library's own memory. All that is likely to fail
+ * comes first, while the library's matrix is still as it was. */
 #ifndef RELAY_DOWNLOAD_H
 #define RELAY_DOWNLOAD_H
 
@@ -10,8 +10,8 @@ struct download {
   int64_t *row_starts;      /* in `blocks`: one for each block row, and the end */
   int64_t *offsets;
   struct packing packing;
-  c_bsm_matrix viewed;
-  const char *array;
+  bool is_viewing;
+  const char *array; /* the view's values */
 };
 
 /* Fetches the pattern into a zeroed download, which must be ended even if that fails. */
@@ -21,6 +21,9 @@ c_acc_status download_begin(c_bsm_matrix matrix, struct download *download);
  * device fails now, they are filled with NaN, so that the loss cannot go unnoticed. */
 c_acc_status download_values(const struct download *download);
 
-void download_end(const struct download *download);
+/* Ends a download of the matrix, if one was begun, and destroys the matrix. Returns `status` with
+ * its message, which the errors of a cleanup on a lost device would otherwise replace. */
+c_acc_status download_end(const struct download *download, c_bsm_matrix matrix,
+                          c_acc_status status);
 
 #endif

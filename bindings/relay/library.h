@@ -9,13 +9,13 @@
 /* The product for c_bsm that has the meaning of the library's. */
 struct translation {
   struct block_list a, b, c;
-  bool is_b_a; /* `b` then stays empty */
+  bool has_one_operand; /* B is A, and `b` stays empty */
   enum content c_content;
   c_bsm_operation a_operation, b_operation;
   union scalar alpha, beta;
   double eps;
   bool keeps_pattern;
-  bool filters_kept_pattern; /* it drops the small blocks even so */
+  bool filters_kept_pattern; /* small blocks are dropped from it afterwards */
   bool refuses_nan;          /* a result with a NaN is left to the library */
   int flop_divisor;          /* from c_bsm's count of flops to the library's */
 };
@@ -40,7 +40,7 @@ struct library {
    * the call asks for them or `counts_flops` is set. */
   int64_t (*multiply)(void *call, void *c, bool counts_flops);
 
-  /* For the check. */
+  /* For C_ACC_CHECK. */
   void *(*copy)(void *matrix);
   void (*release)(void *copy);
   c_acc_status (*list)(void *matrix, struct block_list *list);

@@ -50,8 +50,7 @@ static c_acc_status start(void) {
   return C_ACC_SUCCESS;
 }
 
-/* Nothing starts before the first product: a preloaded library also lands in launchers and shells.
- */
+/* Nothing starts before the first product, since launchers and shells preload the library too. */
 static void start_once(const struct library *library) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&lock);

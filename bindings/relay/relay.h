@@ -11,8 +11,7 @@ struct request {
   void *call;
   void *c;
   struct ranks ranks; /* a count of 1 if they cannot be found */
-  /* NULL, or a string literal that says why c_bsm cannot serve the call. The rest is then unused.
-   */
+  /* NULL, or a string literal that says why c_bsm cannot serve it. The rest is then unused. */
   const char *obstacle;
   c_bsm_shape a, b; /* only their sizes are read */
   bool is_a_transposed;

@@ -29,7 +29,7 @@ static c_acc_status bring_in(struct job *job) {
   struct translation *translation = &job->translation;
   TRY(ranks_agree(ranks, service->library->translate(service->call, translation)));
   TRY(upload(ranks, &translation->a, WITH_VALUES, &job->a));
-  if (!translation->is_b_a) TRY(upload(ranks, &translation->b, WITH_VALUES, &job->b));
+  if (!translation->has_one_operand) TRY(upload(ranks, &translation->b, WITH_VALUES, &job->b));
   return upload(ranks, &translation->c, translation->c_content, &job->c);
 }
 
@@ -74,21 +74,18 @@ static c_acc_status multiply(const struct job *job) {
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status bring_out(struct job *job) {
+static c_acc_status bring_out(struct job *job, struct download *result) {
   struct service *service = job->service;
   const struct library *library = service->library;
   TRY(ranks_deliver(service->ranks, library->owner, service->call, &job->c));
-  struct download result = {0};
-  c_acc_status status = download_begin(job->c, &result);
-  if (status == C_ACC_SUCCESS) status = library->prepare_store(service->call, &result);
-  status = ranks_agree(service->ranks, status);
-  service->has_stored = status == C_ACC_SUCCESS;
-  if (service->has_stored) status = library->store(service->call, &result);
-  download_end(&result);
-  return status;
+  c_acc_status status = download_begin(job->c, result);
+  if (status == C_ACC_SUCCESS) status = library->prepare_store(service->call, result);
+  TRY(ranks_agree(service->ranks, status));
+  service->has_stored = true;
+  return library->store(service->call, result);
 }
 
-/* It returns with no more than the result, so that the library has room for its own copy. */
+/* Frees all but the result, so that the library has room for its own copy of that. */
 static c_acc_status compute(struct job *job) {
   struct service *service = job->service;
   c_acc_status status = bring_in(job);
@@ -107,9 +104,10 @@ static c_acc_status compute(struct job *job) {
 
 c_acc_status serve(struct service *service) {
   struct job job = {.service = service, .phase_start = seconds_now()};
+  struct download result = {0};
   c_acc_status status = compute(&job);
-  if (status == C_ACC_SUCCESS && !service->has_met_nan) status = bring_out(&job);
-  c_bsm_destroy(job.c);
+  if (status == C_ACC_SUCCESS && !service->has_met_nan) status = bring_out(&job, &result);
+  status = download_end(&result, job.c, status);
   end_phase(&job, PHASE_OUT);
   return status;
 }

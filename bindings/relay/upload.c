@@ -18,11 +18,8 @@ struct source {
 static bool span_blocks(const struct block_list *list, struct source *source) {
   const uintptr_t element_bytes = (uintptr_t)type_bytes(list->shape.type);
   uintptr_t low = UINTPTR_MAX, high = 0, bits = 0;
-#pragma omp parallel for reduction(min                                                             \
-                                   : low) reduction(max                                            \
-                                                    : high)                                        \
-    reduction(|                                                                                    \
-              : bits) if (list->count > PARALLEL_BLOCKS)
+  const bool is_long = list->count > PARALLEL_BLOCKS;
+#pragma omp parallel for reduction(min : low) reduction(max : high) reduction(| : bits) if (is_long)
   for (int64_t i = 0; i < list->count; ++i) {
     const uintptr_t address = (uintptr_t)list->values[i];
     const uintptr_t bytes = (uintptr_t)block_bytes(list, i);
@@ -33,7 +30,7 @@ static bool span_blocks(const struct block_list *list, struct source *source) {
   }
   if (!high || bits % element_bytes) return false;
   const int shift = __builtin_ctzl(element_bytes);
-#pragma omp parallel for if (list->count > PARALLEL_BLOCKS)
+#pragma omp parallel for if (is_long)
   for (int64_t i = 0; i < list->count; ++i)
     source->offsets[i] =
         block_elements(list, i) ? (int64_t)(((uintptr_t)list->values[i] - low) >> shift) : 0;

@@ -9,8 +9,9 @@ export C_ACC_BACKEND=host C_ACC_STATISTICS=1 OMP_NUM_THREADS=2
 takes_nearly_all() {
   prints_line '^c_acc: DBCSR: c_bsm took [1-9][0-9]+ products'
   prints '1 because the result has a NaN'
+  prints '1 because C is an operand too'
   output=$(grep -E 'because|itself|fails' <<<"$output")
-  prints_only 'because (the result has a NaN|a matrix is Hermitian or anti-Hermitian)'
+  prints_only 'because (the result has a NaN|C is an operand too|a matrix is Hermitian or anti-Hermitian)'
 }
 
 @test "products and conversions are DBCSR's" {
@@ -30,7 +31,7 @@ takes_nearly_all() {
 
 @test "what is handed back keeps all its arguments" {
   C_ACC_MIN_FLOPS=inf succeeds "$here/dbcsr_suite" 60
-  prints 'DBCSR took 61 products'
+  prints 'DBCSR took 62 products'
 }
 
 @test "products and conversions are DBCSR's on a GPU" {

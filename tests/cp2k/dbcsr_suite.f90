@@ -22,6 +22,7 @@ program dbcsr_suite
     call check_product(number)
   end do
   call check_nan()
+  call check_result_as_operand()
   call c_bsm_init()
   do number = 1, (seeds + 9)/10
     call check_conversion(number)
@@ -173,6 +174,21 @@ contains
     call dbcsr_multiply('N', 'N', one, a, b, zero, theirs, filter_eps=eps)
     call expect_close(ours, theirs, zero, .true., 'a product with a NaN')
     call release_all(a, b, ours, theirs)
+  end subroutine
+
+  ! c_bsm would multiply as if the operands were copied first, and DBCSR does not.
+  subroutine check_result_as_operand()
+    type(dbcsr_type) :: a, ours, theirs
+    real(c_double), parameter :: one = 1, two = 2
+    call make_random(a, [1, 2], [1, 2], 'N', dbcsr_type_real_8, 100)
+    call make_random(ours, [1, 2], [1, 2], 'N', dbcsr_type_real_8, 100)
+    call dbcsr_copy(theirs, ours)
+    call c_bsm_dbcsr_multiply('N', 'N', one, a, ours, two, ours)
+    call dbcsr_multiply('N', 'N', one, a, theirs, two, theirs)
+    call expect_close(ours, theirs, 0.0_c_double, .true., 'a product whose C is its B')
+    call dbcsr_release(a)
+    call dbcsr_release(ours)
+    call dbcsr_release(theirs)
   end subroutine
 
   ! A matrix comes back as it was, and a general one gets the elements of both its triangles.

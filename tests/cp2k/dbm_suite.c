@@ -99,7 +99,7 @@ static struct dbm_matrix *copy_of(const struct dbm_matrix *matrix) {
 }
 
 struct tally {
-  int elements, wrong, not_a_number; /* the last are of `found`, and not counted as wrong */
+  int elements, wrong, not_a_number; /* a NaN that was found does not count as wrong */
 };
 
 static struct tally compare(struct dbm_matrix *found_c, struct dbm_matrix *wanted_c) {
@@ -137,7 +137,7 @@ static void expect_right(const struct product *product, bool is_handed_back) {
     assert_int_equal(stand_in_calls() - calls, is_handed_back || getenv("TEST_HANDS_BACK"));
 }
 
-TEST(random_products_are_dbms) {
+TEST(random_products_match_dbm) {
   const char *seeds = getenv("TEST_SEEDS");
   for (int seed = 0; seed < (seeds ? atoi(seeds) : 300); ++seed) {
     const struct product product = random_product((uint64_t)seed, seed % 3 != 0);
@@ -191,32 +191,44 @@ TEST(what_has_another_meaning_is_handed_back) {
   release(&product);
 }
 
-/* Only a failure in the last copy can lose the result, and then all of it is NaN. */
+/* `call` numbers the product's call into the plugin that fails. Returns whether the result is lost,
+ * in which case all of it must be NaN. */
+static bool multiply_with_failure(struct controls *controls, long call) {
+  const struct partition sizes = {3, {2, 3, 1}};
+  uint64_t seed = 4;
+  struct product product = {.alpha = 1, .beta = 1, .eps = 0.0317};
+  product.a = product.b = random_matrix(&seed, &sizes, &sizes, 100);
+  product.c = random_matrix(&seed, &sizes, &sizes, 50);
+  controls->fail_at = controls->calls + call;
+  const struct tally tally = multiply_both_ways(&product);
+  assert_true(tally.not_a_number == 0 || tally.not_a_number == tally.elements);
+  release(&product);
+  return tally.not_a_number > 0;
+}
+
+/* Only a failure in the last copy can lose the result. This test comes last, since it ends with a
+ * lost device. */
 TEST(a_failure_hands_the_product_back) {
   if (strcmp(chosen_backend(), "test") != 0) SKIP("only the test plugin fails on request");
   struct controls *controls = NULL;
   OK(c_acc_init());
   OK(c_acc_device_native(C_ACC_SELECTED, (void **)&controls));
   controls->failure = C_ACC_ERROR_BACKEND;
-  int handed_back = 0, lost = 0;
-  const struct partition sizes = {3, {2, 3, 1}};
-  for (long call = 1, has_failed = true; has_failed; ++call) {
-    uint64_t seed = 4;
-    struct product product = {.alpha = 1, .beta = 1, .eps = 0.0317};
-    product.a = product.b = random_matrix(&seed, &sizes, &sizes, 100);
-    product.c = random_matrix(&seed, &sizes, &sizes, 50);
-    const int calls = stand_in_calls();
-    controls->fail_at = controls->calls + call;
-    const struct tally tally = multiply_both_ways(&product);
-    has_failed = controls->calls >= controls->fail_at;
-    controls->fail_at = 0;
-    assert_true(tally.not_a_number == 0 || tally.not_a_number == tally.elements);
-    lost += tally.not_a_number > 0;
-    handed_back += stand_in_calls() - calls;
-    release(&product);
+  const int calls = stand_in_calls();
+  long lost = 0, losing_call = 0;
+  for (long call = 1; controls->calls >= controls->fail_at; ++call) {
+    if (multiply_with_failure(controls, call)) ++lost, losing_call = call;
     assert_int_equal(pool_of(C_ACC_MEMORY_DEVICE).live_count, 0);
   }
-  assert_true(handed_back > 0 && lost <= 3);
+  assert_true(stand_in_calls() > calls);
+  assert_in_range(lost, 1, 3);
+
+  /* The cleanup then fails too, and must not hide the cause. */
+  controls->failure = C_ACC_ERROR_DEVICE_LOST;
+  assert_true(multiply_with_failure(controls, losing_call));
+  assert_non_null(strstr(c_acc_error_message(), "filled with NaN"));
+  assert_non_null(strstr(c_acc_error_message(), "injected failure"));
+  assert_false(multiply_with_failure(controls, 1));
   OK(c_acc_finalize());
 }
 
@@ -225,7 +237,7 @@ int main(int argc, char **argv) {
   if (status != 0) return status;
   if (argc > 2) cmocka_set_test_filter(argv[2]);
   const struct CMUnitTest dbm[] = {
-      cmocka_unit_test(random_products_are_dbms),
+      cmocka_unit_test(random_products_match_dbm),
       cmocka_unit_test(old_values_are_not_read_if_beta_is_zero),
       cmocka_unit_test(a_large_matrix_comes_through_whole),
       cmocka_unit_test(what_has_another_meaning_is_handed_back),
