@@ -84,6 +84,7 @@ exported_by() {
   nm --dynamic --defined-only "$1" | awk '{ print $3 }' | sort
 }
 
+# The library calls nothing that ends the process or prints to stdout.
 stays_silent_and_returns() {
   succeeds imported_by "$1"
   prints_no_line '^(_?exit|_Exit|abort|__assert_fail|(__)?printf(_chk)?|puts|stdout)@'

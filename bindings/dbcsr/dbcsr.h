@@ -1,9 +1,9 @@
-/* The accelerator interface that DBCSR links against. docs/dbcsr.md has its habits.
+/* The accelerator interface that DBCSR links against. docs/dbcsr.md says how DBCSR uses it.
  *
  * Each function returns 0 for success, unless noted, and prints the cause of a failure to stderr:
  * DBCSR only reports that a call failed, and has no way to ask why. */
-#ifndef SMM_DBCSR_H
-#define SMM_DBCSR_H
+#ifndef DBCSR_DBCSR_H
+#define DBCSR_DBCSR_H
 
 #include "c_acc.h"
 

@@ -1,5 +1,5 @@
-#ifndef SMM_DBCSR_RESULT_H
-#define SMM_DBCSR_RESULT_H
+#ifndef DBCSR_RESULT_H
+#define DBCSR_RESULT_H
 
 #include "c_acc.h"
 

@@ -1,4 +1,4 @@
-/* The kernel cache on disk can only save time. Each use of it here is a process of its own. */
+/* The kernel cache on disk can only save time. Each test is a process of its own. */
 #include "scene.h"
 
 #include <fcntl.h>

@@ -38,7 +38,8 @@ TEST(an_architecture_that_nothing_knows_runs) { expect_tile("gfx2000", "tile=fma
 
 static void expect_only_single_precision(const char *lack) {
   OK(c_smm_init());
-  for (c_smm_format format = C_SMM_UNIFORM_32; format <= C_SMM_MIXED_32; format += 2) {
+  for (int is_mixed = 0; is_mixed < 2; ++is_mixed) {
+    const c_smm_format format = is_mixed ? C_SMM_MIXED_32 : C_SMM_UNIFORM_32;
     struct sample sample;
     sample_create(&sample, (struct recipe){5, 5, 5, .format = format});
     REFUSED(c_smm_multiply(&sample.stack, NULL), C_ACC_ERROR_UNSUPPORTED, lack);

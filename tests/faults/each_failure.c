@@ -1,6 +1,6 @@
-/* Lives a client's whole life again and again, and each time fails the next call into the plugin,
- * or the next host allocation. A call that fails must say why, and must succeed when it is made
- * again; the results must be exact; and nothing may be left. */
+/* Runs a client from init to finalize again and again, and each time fails the next call into the
+ * plugin, or the next host allocation. A call that fails must say why, and must succeed when it is
+ * made again; the results must be exact; and nothing may be left. */
 #include "heap.h"
 #include "scene.h"
 
@@ -42,7 +42,7 @@ static c_acc_status disarm(c_acc_status status) {
 /* For calls that end their object even if they fail, or that there is no use in repeating. */
 #define ONCE(call) (heap_watch.scope = fault.scope, disarm(call))
 
-/* Only a lost device fails twice, and its life then ends early. */
+/* Only a lost device fails twice, and the run then ends early. */
 #define STEP(call) TRY(ONCE(call) == C_ACC_SUCCESS ? C_ACC_SUCCESS : ONCE(call))
 
 static void do_nothing(void *data) { (void)data; }
@@ -158,7 +158,7 @@ static c_acc_status work(void) {
 }
 
 /* Returns whether the fault has struck. */
-static bool live(void) {
+static bool run_client(void) {
   char at[32];
   snprintf(at, sizeof at, "%ld", fault.scope ? 0 : fault.at);
   setenv("C_ACC_TEST_FAIL_AT", at, 1);
@@ -188,7 +188,7 @@ static long live_blocks(void) {
 
 static void fail_each(enum heap_scope scope, c_acc_status status, bool keeps_cache) {
   fault = (__typeof__(fault)){.scope = scope, .status = status};
-  live(); /* loads the plugin, and compiles what it keeps */
+  run_client(); /* loads the plugin, and compiles what it keeps */
   int errors = 0;
   for (bool has_struck = true; has_struck; errors += fault.errors > 0) {
     if (!keeps_cache) remove_tree("cache");
@@ -196,7 +196,7 @@ static void fail_each(enum heap_scope scope, c_acc_status status, bool keeps_cac
     snprintf(at, sizeof at, "%ld", ++fault.at);
     setenv("C_ACC_TEST_FAIL_AT", at, 1); /* which keeps each value for ever */
     const long before = live_blocks();
-    has_struck = live();
+    has_struck = run_client();
     if (scope != HEAP_OURS && live_blocks() > before) fail_msg("fault %ld leaks memory", fault.at);
   }
   /* The others are survived: a cache is missed, or a probe of the pool stays without an answer. */

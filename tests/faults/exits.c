@@ -2,6 +2,7 @@
  * compile or multiply, as many at once as there are cores. Each has empty caches and a delay of its
  * own, of up to SECONDS, and must end silently with the status that it chose. */
 #include "../sample.h"
+#include "common/clock.h"
 #include "scene.h"
 
 #include <math.h>
@@ -10,7 +11,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -24,12 +24,6 @@ enum {
 static struct sample samples[SHAPES];
 static long delay_microseconds;
 static double longest_delay_seconds = 1;
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* Like most programs, this one gives up at its first error. */
 static void must(c_acc_status status) {
@@ -83,7 +77,7 @@ static int await_end(void) {
   usleep((useconds_t)delay_microseconds);
   FILE *file = fopen("ended", "w");
   assert_non_null(file);
-  fprintf(file, "%f\n", now());
+  fprintf(file, "%f\n", seconds_now());
   fclose(file);
   return OWN_STATUS;
 }
@@ -244,7 +238,8 @@ static struct child *reap(struct child *children, struct tally *tally) {
   char output[256], ended[256];
   read_start_of(child, "output", output);
   read_start_of(child, "ended", ended);
-  if (*ended) tally->slowest_seconds = fmax(tally->slowest_seconds, now() - strtod(ended, NULL));
+  if (*ended)
+    tally->slowest_seconds = fmax(tally->slowest_seconds, seconds_now() - strtod(ended, NULL));
   if (WIFEXITED(status) && WEXITSTATUS(status) == OWN_STATUS && !*output)
     ++tally->clean;
   else if (WIFEXITED(status))
@@ -263,12 +258,12 @@ static bool is_always_clean(const struct scenario *scenario, int count) {
   const int jobs = MIN(MIN(CPU_COUNT(&cores), MAX_JOBS), count);
   struct child children[MAX_JOBS] = {0};
   struct tally tally = {0};
-  const double started = now();
+  const double started = seconds_now();
   for (int i = 0; i < count; ++i)
     launch(scenario, i, i < jobs ? &children[i] : reap(children, &tally));
   for (int i = 0; i < jobs; ++i) reap(children, &tally)->pid = 0;
   printf("%s: %d of %d clean in %.1f s; the slowest exit took %.2f s\n", scenario->name,
-         tally.clean, count, now() - started, tally.slowest_seconds);
+         tally.clean, count, seconds_now() - started, tally.slowest_seconds);
   return tally.clean == count;
 }
 
@@ -278,8 +273,6 @@ static const struct scenario *find_scenario(const char *name) {
   fprintf(stderr, "there is no scenario %s\n", name);
   exit(EXIT_FAILURE);
 }
-
-static void probe_backend(void) { _exit(choose_backend(getenv("C_ACC_BACKEND"))); }
 
 int main(int argc, char **argv) {
   if (argc == 4 && strcmp(argv[1], "--child") == 0) {
@@ -293,8 +286,7 @@ int main(int argc, char **argv) {
     fprintf(stderr, "usage: faults_exits BACKEND [COUNT [SCENARIO [SECONDS]]]\n");
     return EXIT_FAILURE;
   }
-  setenv("C_ACC_BACKEND", argv[1], 1);
-  const int absence = await_child(start_child(probe_backend));
+  const int absence = choose_backend_in_child(argv[1]);
   if (absence) return absence;
   if (argc > 3) return !is_always_clean(find_scenario(argv[3]), count);
   bool is_clean = true;

@@ -203,7 +203,7 @@ static void fail_algebra(void) {
   fail_each_in(&(struct operation){"copy to other block sizes", copy, &job.a});
 }
 
-static void live(bool has_faults) {
+static void run_client(bool has_faults) {
   job.has_faults = has_faults;
   SCOPED_SIZES const struct sizes sizes = sizes_repeat(SIZES(EDGE), job.rows);
   job.a = sparse_band(C_SMM_DOUBLE, sizes, 2, 1);
@@ -232,16 +232,16 @@ static void live(bool has_faults) {
 }
 
 /* The C library and OpenMP keep some memory from their first use, and the plugin keeps each kernel.
- * So a life without faults comes before the blocks of the heap are counted. */
-static void live_without_leaks(int32_t rows) {
+ * So a run without faults comes before the blocks of the heap are counted. */
+static void run_without_leaks(int32_t rows) {
   job.rows = rows;
-  live(false);
+  run_client(false);
   const long blocks = heap_live_blocks();
-  live(true);
+  run_client(true);
   assert_in_range(heap_live_blocks(), 0, blocks);
 }
 
-TEST(on_the_host) { live_without_leaks(MANY_ROWS); }
+TEST(on_the_host) { run_without_leaks(MANY_ROWS); }
 
 /* Of the plugin, for the square of a matrix. */
 static long calls_to_square(c_bsm_matrix matrix, c_bsm_matrix result) {
@@ -271,13 +271,13 @@ TEST(on_the_host_the_algebra_passes_an_order_on) {
 
 TEST(on_a_gpu) {
   pose_as("gfx90a");
-  live_without_leaks(FEW_ROWS);
+  run_without_leaks(FEW_ROWS);
 }
 
 /* Too slow in emulation for CI. */
 TEST(on_a_gpu_with_an_order) {
   pose_as("gfx90a");
-  live_without_leaks(MANY_ROWS);
+  run_without_leaks(MANY_ROWS);
 }
 
 /* The argument is a pattern that chooses among the tests. */

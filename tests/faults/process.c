@@ -79,11 +79,9 @@ TEST(the_locale_changes_nothing) {
   in_child(speak_turkish);
 }
 
-static void probe_backend(void) { _exit(choose_backend(backend)); }
-
 int main(int argc, char **argv) {
   backend = argc > 1 ? argv[1] : "host";
-  const int absence = await_child(start_child(probe_backend));
+  const int absence = choose_backend_in_child(backend);
   if (absence) return absence;
   const struct CMUnitTest process[] = {
       IN_SCENE(a_forked_child_is_refused_and_its_parent_goes_on),

@@ -45,6 +45,13 @@ int count_files(const char *pattern) {
   return count;
 }
 
+static void probe_backend(void) { _exit(choose_backend(chosen_backend())); }
+
+int choose_backend_in_child(const char *name) {
+  setenv("C_ACC_BACKEND", name, 1);
+  return await_child(start_child(probe_backend));
+}
+
 void pose_as(const char *architecture) { setenv("C_ACC_TEST_ARCHITECTURE", architecture, 1); }
 
 struct controls *plugin_controls(void) {

@@ -18,6 +18,9 @@ const char *scene_folder(void);
 
 int count_files(const char *pattern);
 
+/* As choose_backend, for a process that must make no init because its children will. */
+int choose_backend_in_child(const char *name);
+
 /* Makes the test plugin pose as a GPU at the next init, so that c_smm compiles kernels for it. */
 void pose_as(const char *architecture);
 

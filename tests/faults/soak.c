@@ -8,7 +8,6 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { THREADS = 8, PHASES = 10, WARM_PHASES = 3, BURST = 16, SLACK_MIB = 16 };
@@ -29,8 +28,7 @@ struct phase {
 
 /* The entries travel as in a sparse library, through memory of changing sizes. */
 static c_acc_status submit(c_smm_stack stack, c_acc_stream stream, uint64_t *seed) {
-  const size_t bytes =
-      (size_t)stack.count * (format_is_mixed(stack.format) ? 6 : 3) * sizeof(int32_t);
+  const size_t bytes = (size_t)stack.count * format_entry_bytes(stack.format);
   const size_t padded = bytes + (size_t)random_below(seed, 8192);
   void *entries = NULL, *pinned = NULL;
   TRY(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, padded, stream, &entries));

@@ -57,6 +57,4 @@ target_link_libraries(guest_frees PRIVATE test_heap test_scene)
 
 c_acc_add_test(guest.denials ENVIRONMENT OMP_NUM_THREADS=4 COMMAND guest_denials)
 c_acc_add_test(guest.frees COMMAND guest_frees)
-if(BUILD_SHARED_LIBS) # a static build has bound the vendors' functions already
-  c_acc_add_test(guest.choice COMMAND guest_choice)
-endif()
+c_acc_add_test(guest.choice COMMAND guest_choice)

@@ -1,5 +1,4 @@
-/* What `auto` takes, and what it says of the rest. Each test is a child, since a plugin loads once.
- */
+/* What `auto` takes, and what it says of the rest. Tests run in children: a plugin loads once. */
 #include "bindings/dbcsr/dbcsr.h"
 #include "mocks.h"
 #include "state.h"

@@ -34,7 +34,7 @@ static void visit_blocks(void) {
 }
 
 static void visit_adapter(void) {
-  enum { DBCSR_DOUBLE = 3, EDGE = 23 };
+  enum { EDGE = 23 };
   struct sample sample;
   void *stream = NULL;
   sample_create(&sample,
@@ -42,7 +42,7 @@ static void visit_adapter(void) {
   const c_smm_stack *stack = &sample.stack;
   assert_int_equal(c_dbcsr_acc_init(), 0);
   assert_int_equal(c_dbcsr_acc_stream_create(&stream, "tour", 0), 0);
-  assert_true(libsmm_acc_process(NULL, stack->entries, (int)stack->count, DBCSR_DOUBLE, stack->a,
+  assert_true(libsmm_acc_process(NULL, stack->entries, (int)stack->count, DBCSR_REAL8, stack->a,
                                  stack->b, stack->c, EDGE, EDGE, EDGE, 80, 1, stream, stream) >= 0);
   assert_int_equal(c_dbcsr_acc_stream_destroy(stream), 0);
   assert_int_equal(c_dbcsr_acc_finalize(), 0);

@@ -3,10 +3,8 @@
 #include "test_plugin.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,9 +141,10 @@ static c_acc_status build_library(const char *text, const char *entry, void **li
     *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   unlink(path);
   free(whole);
-  if (*library) keep_library(text, entry, *library);
-  if (*library) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "the source has no C_ACC_KERNEL named \"%s\"", entry);
+  if (!*library)
+    return FAIL(C_ACC_ERROR_ARGUMENT, "the source has no C_ACC_KERNEL named \"%s\"", entry);
+  keep_library(text, entry, *library);
+  return C_ACC_SUCCESS;
 }
 
 static c_acc_status kernel_load(int device, const c_acc_kernel_source *source, const void *binary,

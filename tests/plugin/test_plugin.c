@@ -1,11 +1,11 @@
 #include "test_plugin.h"
 
 #include "../../backends/box.h"
+#include "../../common/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { HEADER_BYTES = 64 /* before an allocation, for its size */ };
 
@@ -145,9 +145,7 @@ static void event_destroy(void *event) {
 
 static void stamp(void *data) {
   struct event *event = *(struct event **)data;
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  event->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+  event->seconds = seconds_now();
   unreference(event);
 }
 

@@ -1,9 +1,17 @@
 /* A backend for tests. It defers all work, poisons memory, has several devices, fails on request,
- * and runs kernels by compiling them for the host. With C_ACC_TEST_ARCHITECTURE, such as gfx90a or
- * sm_90, it poses as that GPU under HIP, with its warps and matrix instructions; else c_smm takes
- * it for a host. With C_ACC_TEST_GRAPHS, it has graphs of its own. C_ACC_TEST_DEVICE_MIB sets the
- * size of its memory, C_ACC_TEST_COMPUTE_UNITS their number, and C_ACC_TEST_FEATURES its features.
- * With C_ACC_TEST_FIRST_TABLE, its table ends where that of release 0.1 does. */
+ * and runs kernels by compiling them for the host. These variables set it up:
+ *
+ * C_ACC_TEST_ARCHITECTURE     a GPU to pose as under HIP, such as gfx90a or sm_90, with its warps
+ *                             and matrix instructions; without one, c_smm takes it for a host
+ * C_ACC_TEST_DEVICES          their number, up to TEST_DEVICES
+ * C_ACC_TEST_DEVICE_MIB       the memory of each
+ * C_ACC_TEST_COMPUTE_UNITS    the compute units of each
+ * C_ACC_TEST_FEATURES         the features of each, as a number
+ * C_ACC_TEST_GRAPHS           it has graphs of its own
+ * C_ACC_TEST_FIRST_TABLE      its table of functions ends before copy_box, like an older plugin's
+ * C_ACC_TEST_DIE_IN_COMPILER  a compilation kills the process
+ * C_ACC_TEST_FAIL_AT          see controls.h
+ * C_ACC_TEST_WRONG_MFMA       see emulation.hpp */
 #ifndef TESTS_PLUGIN_H
 #define TESTS_PLUGIN_H
 
