@@ -17,9 +17,9 @@ struct kernel {
   struct c_acc_compiled compiled;
 };
 
-/* The loader takes a path that it knows for the library that it knows, and descriptors are reused.
- * So each path spells a serial number, with "/." for a one and "/" for a zero. It names the process
- * by its number, since a debugger opens the path too. */
+/* For a path that it has loaded before, dlopen returns the earlier library, and descriptors are
+ * reused. So each path spells a serial number, with "/." for a one and "/" for a zero. It names the
+ * process by its number, since a debugger opens the path too. */
 static void name_descriptor(char path[256], int descriptor) {
   static _Atomic uint64_t serial_numbers;
   char process[32] = "";
@@ -30,11 +30,18 @@ static void name_descriptor(char path[256], int descriptor) {
   sprintf(path, "/%d", descriptor);
 }
 
+/* A short write sets no errno, so this goes on until one fails. */
+static bool write_all(int descriptor, const char *data, size_t bytes) {
+  for (ssize_t written; bytes; data += written, bytes -= (size_t)written)
+    if ((written = write(descriptor, data, bytes)) < 0) return false;
+  return true;
+}
+
 /* From memory, because sites forbid running code from the folder for temporary files. */
 static c_acc_status load_library(const void *binary, size_t bytes, void **library) {
   const int descriptor = memfd_create("c_acc kernel", MFD_CLOEXEC);
   c_acc_status status = C_ACC_SUCCESS;
-  if (descriptor < 0 || write(descriptor, binary, bytes) != (ssize_t)bytes) {
+  if (descriptor < 0 || !write_all(descriptor, binary, bytes)) {
     status = FAIL(C_ACC_ERROR_BACKEND, "cannot hold the kernel in a file: %s", strerror(errno));
   } else {
     char path[256];

@@ -13,7 +13,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { TURNS = 16 }; /* in which a part is taken, if it is long enough */
+enum { TURNS = 16 }; /* a part is taken in this many pieces, so that others can help with it */
 
 struct worker {
   alignas(C_ACC_WORK_ALIGNMENT) _Atomic uint64_t next_item;
@@ -26,7 +26,7 @@ struct launch {
   const struct c_acc_compiled *kernel;
   const void *const *arguments;
   struct c_acc_place place;
-  int rows[3]; /* that are items by themselves, in a group along y and z */
+  int rows[3]; /* the items that one group makes along each axis; 1 unless rows are items */
   uint64_t items_per_turn;
   int worker_count;
   struct worker *workers;

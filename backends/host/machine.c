@@ -42,7 +42,7 @@ void machine_describe(c_acc_device_info *info) {
   info->memory_bytes = bytes_of_pages(_SC_PHYS_PAGES);
   info->compute_units = usable_cores();
   info->features = C_ACC_FEATURE_DOUBLE | C_ACC_FEATURE_ATOMIC_DOUBLE | C_ACC_FEATURE_POINTERS;
-  info->warp_threads = info->group_threads = 1;
+  info->warp_threads = 1;
 }
 
 uint64_t machine_available_bytes(void) {

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -138,6 +139,19 @@ TEST(a_compiler_that_dies_and_a_missing_folder_are_named) {
   OK(c_smm_finalize());
 }
 
+TEST(a_limit_on_the_size_of_files_is_named) {
+  c_acc_kernel kernel = NULL;
+  struct rlimit before;
+  start_host();
+  assert_int_equal(stored_by(STORES_VALUE, "-DVALUE=5"), 5);
+  assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
+  assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, before.rlim_max}), 0);
+  const c_acc_status status = create_kernel(STORES_VALUE, "store", "-DVALUE=5", &kernel);
+  assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
+  REFUSED(status, C_ACC_ERROR_BACKEND, strerror(EFBIG));
+  OK(c_smm_finalize());
+}
+
 /* Each group waits for all others, so the launch ends in time only if they run at once. */
 TEST(a_launch_uses_all_threads) {
 #ifdef _OPENMP
@@ -173,6 +187,7 @@ int test_compiler(void) {
       IN_SCENE(the_process_is_left_as_it_was_found),
       IN_SCENE(a_client_may_ignore_its_children),
       IN_SCENE(a_compiler_that_dies_and_a_missing_folder_are_named),
+      IN_SCENE(a_limit_on_the_size_of_files_is_named),
       IN_SCENE(a_launch_uses_all_threads),
   };
   return cmocka_run_group_tests(compiler, NULL, NULL);

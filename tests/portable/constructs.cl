@@ -75,6 +75,32 @@ KERNEL(strided_loops) {
   MINE = sum;
 }
 
+KERNEL(counters_that_wrap_or_round) {
+  int sum = 0;
+  for (unsigned i = X; i < n; i += -1) sum += in[i];
+  for (int i = X; i < (size_t)n; i += -3) sum += in[i];
+  for (unsigned char i = X + 100; i < 250; i += 7) sum += in[i];
+  for (int i = X - 30; i < 60; i += 9.5) sum += i;
+  MINE = sum;
+}
+
+/* Nothing but the shared memory ties a thread to its group. */
+KERNEL(shared_memory_without_a_barrier) {
+  C_ACC_SHARED int slots[64];
+  if (c_acc_global_index(1) > 0 || c_acc_global_index(2) > 0) return;
+  const int i = c_acc_global_index(0);
+  slots[i % 64] = in[i];
+  if (i < n) out[i] = slots[i % 64];
+}
+
+C_ACC_FUNCTION int load(size_t address) { return *(C_ACC_GLOBAL const int *)address; }
+
+KERNEL(addresses_as_numbers) {
+  const int mine = own_element(), old = load((size_t)(out + mine));
+  out[mine] = 5;
+  out[mine] += old;
+}
+
 KERNEL(variables_that_outlive_a_barrier) {
   enum { TWO = 2, THREE };
   const int weights[] = {1, n, THREE};

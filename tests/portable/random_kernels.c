@@ -6,12 +6,12 @@
 
 enum { KERNELS = 6, MAX_DEPTH = 4, MAX_VARIABLES = 64 };
 
-/* Variable i is called v<i>. Those that are `even` have the same value in all threads. */
+/* Variable i is called v<i>. Those that are uniform have the same value in all threads. */
 struct writer {
   FILE *file;
   uint64_t *seed;
   int depth, count;
-  bool is_even[MAX_VARIABLES], is_fixed[MAX_VARIABLES];
+  bool is_uniform[MAX_VARIABLES], is_fixed[MAX_VARIABLES];
   bool is_together; /* all threads get here, so a barrier may stand here */
   bool may_jump;    /* a thread may leave the innermost loop, or its pass, by itself */
   bool is_in_loop;
@@ -21,7 +21,7 @@ static int below(const struct writer *writer, int bound) {
   return random_below(writer->seed, bound);
 }
 
-static void put_value(const struct writer *w, bool is_even, int depth) {
+static void put_value(const struct writer *w, bool is_uniform, int depth) {
   static const char *const leaves[] = {"n",
                                        "in[3]",
                                        "c_acc_group_index(0)",
@@ -32,56 +32,56 @@ static void put_value(const struct writer *w, bool is_even, int depth) {
   const int choice = below(w, depth > 0 ? 8 : 5), variable = below(w, w->count);
   if (choice >= 5) {
     fputs("(", w->file);
-    put_value(w, is_even, depth - 1);
+    put_value(w, is_uniform, depth - 1);
     fprintf(w->file, " %c ", "++-^"[below(w, 4)]);
-    put_value(w, is_even || below(w, 2), depth - 1);
+    put_value(w, is_uniform || below(w, 2), depth - 1);
     fputs(below(w, 2) ? ")" : ") % 11", w->file);
-  } else if (choice >= 3 && (!is_even || w->is_even[variable])) {
+  } else if (choice >= 3 && (!is_uniform || w->is_uniform[variable])) {
     fprintf(w->file, "v%d", variable);
   } else if (choice == 2) {
     fprintf(w->file, "%d", below(w, 9));
   } else {
-    fputs(leaves[below(w, is_even ? 3 : COUNT_OF(leaves))], w->file);
+    fputs(leaves[below(w, is_uniform ? 3 : COUNT_OF(leaves))], w->file);
   }
 }
 
-static void put_condition(const struct writer *w, bool is_even) {
+static void put_condition(const struct writer *w, bool is_uniform) {
   static const char *const relations[] = {"<", "<=", ">", ">=", "==", "!="};
   for (bool has_more = true; has_more;) {
     const bool is_swapped = below(w, 3) == 0;
-    put_value(w, is_even || is_swapped, 1);
+    put_value(w, is_uniform || is_swapped, 1);
     fprintf(w->file, " %s ", relations[below(w, COUNT_OF(relations))]);
-    put_value(w, is_even || (!is_swapped && below(w, 4)), 1);
+    put_value(w, is_uniform || (!is_swapped && below(w, 4)), 1);
     has_more = below(w, 4) == 0;
     fputs(!has_more ? "" : below(w, 2) ? " && " : " || ", w->file);
   }
 }
 
-static int declare(struct writer *w, bool is_even, bool is_fixed) {
-  w->is_even[w->count] = is_even, w->is_fixed[w->count] = is_fixed;
+static int declare(struct writer *w, bool is_uniform, bool is_fixed) {
+  w->is_uniform[w->count] = is_uniform, w->is_fixed[w->count] = is_fixed;
   return w->count++;
 }
 
 static void put_block(struct writer w);
 
 static void put_loop(struct writer w) {
-  const bool is_even = below(&w, 2);
+  const bool is_uniform = below(&w, 2);
   const int i = w.count;
-  fprintf(w.file, "for (int v%d = %s; v%d < 5 + (", i, is_even ? "0" : "x", i);
+  fprintf(w.file, "for (int v%d = %s; v%d < 5 + (", i, is_uniform ? "0" : "x", i);
   put_value(&w, true, 1);
   fprintf(w.file, ") %% 4; v%d += %d) ", i, 1 + below(&w, 3));
-  declare(&w, is_even, true);
-  w.is_together &= is_even && below(&w, 3);
+  declare(&w, is_uniform, true);
+  w.is_together &= is_uniform && below(&w, 3);
   w.may_jump = !w.is_together, w.is_in_loop = true;
   put_block(w);
 }
 
 static void put_if(struct writer w) {
-  const bool is_even = below(&w, 2);
+  const bool is_uniform = below(&w, 2);
   fputs("if (", w.file);
-  put_condition(&w, is_even);
+  put_condition(&w, is_uniform);
   fputs(") ", w.file);
-  w.is_together &= is_even;
+  w.is_together &= is_uniform;
   put_block(w);
   if (below(&w, 3) > 0) return;
   fputs("else ", w.file);
@@ -102,13 +102,13 @@ static void put_jump(const struct writer *w) {
 static void put_statement(struct writer *w) {
   const int choice = below(w, w->depth < MAX_DEPTH ? 10 : 7), variable = below(w, w->count);
   if (choice < 2 && w->count < MAX_VARIABLES - MAX_DEPTH) {
-    const bool is_even = below(w, 2);
+    const bool is_uniform = below(w, 2);
     fprintf(w->file, "int v%d = ", w->count);
-    put_value(w, is_even, 2);
-    declare(w, is_even, below(w, 2));
-  } else if (choice < 4 && !w->is_fixed[variable] && (w->is_together || !w->is_even[variable])) {
+    put_value(w, is_uniform, 2);
+    declare(w, is_uniform, below(w, 2));
+  } else if (choice < 4 && !w->is_fixed[variable] && (w->is_together || !w->is_uniform[variable])) {
     fprintf(w->file, "v%d %s ", variable, below(w, 2) ? "=" : "+=");
-    put_value(w, w->is_even[variable], 2);
+    put_value(w, w->is_uniform[variable], 2);
   } else if (choice == 4 && w->is_together) {
     fputs("out[own] ^= passed_on(out[own], slots)", w->file);
   } else if (choice == 5) {

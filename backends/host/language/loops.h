@@ -36,7 +36,7 @@
   const int c_acc_most_joined = joins_groups ? C_ACC_MOST_THREADS / c_acc_width : 1;               \
   C_ACC_PENDING(float, c_acc_atomic_add_float);                                                    \
   C_ACC_PENDING(double, c_acc_atomic_add_double);                                                  \
-  struct c_acc_stream c_acc_streams[C_ACC_STREAMS] = {0};                                          \
+  struct c_acc_prefetch c_acc_prefetches[C_ACC_PREFETCHES] = {0};                                  \
   if (has_masks)                                                                                   \
     __builtin_memset(c_acc_work->c_acc_sits_out_until, 0,                                          \
                      sizeof c_acc_work->c_acc_sits_out_until);                                     \
@@ -64,36 +64,36 @@
 /* One loop ends before the next begins, so a barrier is needed only by the compiler: after it, a
  * kernel may use the same shared memory for another type. */
 #define C_ACC_BARRIER()                                                                            \
-  c_acc_prefetch_streams(c_acc_streams);                                                           \
+  c_acc_prefetch_lines(c_acc_prefetches);                                                          \
   __asm__ volatile("" ::: "memory")
 
-/* A stream is an array of which each group takes the next part. A group prefetches the part of the
- * group after the next, a few cache lines at each barrier. */
-enum { C_ACC_STREAMS = 4, C_ACC_PREFETCHED_BYTES = 256, C_ACC_LINE_BYTES = 64 };
+/* Where each group takes the next part of an array, a group prefetches the part of the group after
+ * the next, a few cache lines at each barrier. */
+enum { C_ACC_PREFETCHES = 4, C_ACC_PREFETCHED_BYTES = 256, C_ACC_LINE_BYTES = 64 };
 
-struct c_acc_stream {
+struct c_acc_prefetch {
   __UINTPTR_TYPE__ part, next, end;
 };
 
-#define C_ACC_NOTE_STREAM(number, element)                                                         \
-  if (number < C_ACC_STREAMS)                                                                      \
-  c_acc_note_stream(&c_acc_streams[number % C_ACC_STREAMS],                                        \
-                    (__UINTPTR_TYPE__)C_ACC_AT(c_acc_first, element),                              \
-                    c_acc_width * sizeof *C_ACC_AT(0, element))
+#define C_ACC_NOTE_PREFETCH(number, element)                                                       \
+  if (number < C_ACC_PREFETCHES)                                                                   \
+  c_acc_note_prefetch(&c_acc_prefetches[number % C_ACC_PREFETCHES],                                \
+                      (__UINTPTR_TYPE__)C_ACC_AT(c_acc_first, element),                            \
+                      c_acc_width * sizeof *C_ACC_AT(0, element))
 
-static inline void c_acc_note_stream(struct c_acc_stream *stream, __UINTPTR_TYPE__ part,
-                                     __SIZE_TYPE__ bytes) {
-  const __UINTPTR_TYPE__ ahead = part + 2 * (part - stream->part);
-  *stream = (struct c_acc_stream){part, ahead, ahead == part ? ahead : ahead + bytes};
+static inline void c_acc_note_prefetch(struct c_acc_prefetch *prefetch, __UINTPTR_TYPE__ part,
+                                       __SIZE_TYPE__ bytes) {
+  const __UINTPTR_TYPE__ ahead = part + 2 * (part - prefetch->part);
+  *prefetch = (struct c_acc_prefetch){part, ahead, ahead == part ? ahead : ahead + bytes};
 }
 
 static inline __attribute__((always_inline)) void
-c_acc_prefetch_streams(struct c_acc_stream *streams) {
-  for (int i = 0; i < C_ACC_STREAMS; ++i) {
-    if (streams[i].next >= streams[i].end) continue;
+c_acc_prefetch_lines(struct c_acc_prefetch *prefetches) {
+  for (int i = 0; i < C_ACC_PREFETCHES; ++i) {
+    if (prefetches[i].next >= prefetches[i].end) continue;
     for (int at = 0; at < C_ACC_PREFETCHED_BYTES; at += C_ACC_LINE_BYTES)
-      __builtin_prefetch((const void *)(streams[i].next + at));
-    streams[i].next += C_ACC_PREFETCHED_BYTES;
+      __builtin_prefetch((const void *)(prefetches[i].next + at));
+    prefetches[i].next += C_ACC_PREFETCHED_BYTES;
   }
 }
 
@@ -160,9 +160,23 @@ c_acc_prefetch_streams(struct c_acc_stream *streams) {
     c_acc_first < c_acc_end;                                                                       \
   })
 
-#define C_ACC_START_COUNTER(name, value)                                                           \
+/* The counters of a strided loop must stay consecutive. One that is narrower than an int may wrap
+ * and go on, and a floating step rounds to zero, so then each range has a single thread. */
+#define C_ACC_START_COUNTER(name, value, step)                                                     \
+  if (sizeof(value) < sizeof(int) || (__typeof__(step))0.5 != 0)                                   \
+    c_acc_length = 1, c_acc_end = c_acc_first + 1;                                                 \
   __typeof__(value) name = C_ACC_AT(c_acc_first, value);                                           \
   const int name##_x = c_acc_first
+
+/* An unsigned counter that counts down ends by wrapping, and does so in the first threads first. */
+#define C_ACC_DROP_WRAPPED(counter, uniform)                                                       \
+  ({                                                                                               \
+    typedef C_ACC_COMPARED(counter, uniform) c_acc_compared;                                       \
+    while ((c_acc_compared)(__typeof__(counter))-1 > 0 &&                                          \
+           (c_acc_compared)C_ACC_AT(c_acc_first, counter) >                                        \
+               (c_acc_compared)C_ACC_AT(c_acc_end - 1, counter))                                   \
+      ++c_acc_first;                                                                               \
+  })
 
 /* An atomic addition with which a thread ends can wait, since no thread can rely on seeing it. The
  * additions to one address are summed first, so that the cores do not fight for its cache line. */

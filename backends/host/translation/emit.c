@@ -8,9 +8,9 @@
 struct emitter {
   struct output *output;
   const struct kernel_tree *kernel;
-  bool is_masked; /* some threads of the range may be sitting out */
-  int *streams;   /* that have been noted for prefetching */
-  int loop;       /* the number of the first statement in the current loop over threads */
+  bool is_masked;  /* some threads of the range may be sitting out */
+  int *prefetches; /* the number of arrays that have been noted for prefetching */
+  int loop;        /* the number of the first statement in the current loop over threads */
 };
 
 static void put_between(struct emitter emitter, const char *before, struct range expression,
@@ -90,15 +90,15 @@ static bool is_repeated(const struct statement *statement) {
 /* A group with barriers reads its part of an array in one burst, and then leaves memory idle. So
  * the arrays of the loop over threads that begins with `first` are noted, for the barriers to
  * prefetch. */
-static void note_streams(struct emitter emitter, const struct statement *first) {
+static void note_prefetches(struct emitter emitter, const struct statement *first) {
   if (!emitter.kernel->body->has_barrier || is_repeated(first)) return;
   for (const struct statement *root = first; root && !is_collective(root); root = root->next)
     for (const struct statement *at = root; at; at = walk(root, at)) {
       const struct range expression = expression_of(at);
       for (const struct token *token = expression.first; token < expression.end; ++token) {
-        const struct token *end = end_of_streamed_element(emitter.kernel, token);
+        const struct token *end = end_of_prefetchable_element(emitter.kernel, token);
         if (!end) continue;
-        put(emitter.output, "C_ACC_NOTE_STREAM(%d, ", (*emitter.streams)++);
+        put(emitter.output, "C_ACC_NOTE_PREFETCH(%d, ", (*emitter.prefetches)++);
         put_between(emitter, "&", (struct range){token, end}, ");\n");
       }
     }
@@ -108,7 +108,7 @@ static void note_streams(struct emitter emitter, const struct statement *first) 
 static const struct statement *emit_thread_loop(struct emitter emitter, const struct statement *at,
                                                 bool *loses_threads) {
   emitter.loop = at->number;
-  note_streams(emitter, at);
+  note_prefetches(emitter, at);
   put(emitter.output, "C_ACC_EACH_THREAD %s{{\n",
       emitter.is_masked ? "if (C_ACC_TAKES_PART) " : "");
   for (; at && !is_collective(at); at = at->next) {
@@ -200,11 +200,13 @@ static void emit_strided_loop(struct emitter emitter, const struct statement *lo
   put_name(output, counter);
   put(output, ",");
   put_variable(output, &at_start);
-  put(output, ");\nfor (; ");
+  put_between(emitter, ", (", (struct range){step.first + 2, step.end}, "));\nfor (; ");
   put_narrowing(emitter, loop, bound);
   put(output, ";");
   put_name(output, counter);
-  put_between(emitter, "", (struct range){step.first + 1, step.end}, ")\n");
+  put_between(emitter, "", (struct range){step.first + 1, step.end}, ",");
+  put_between(emitter, "C_ACC_DROP_WRAPPED((", bound.consecutive, "), ");
+  put_between(emitter, "(", bound.uniform, ")))\n");
   emit(emitter, loop->first);
   put(output, "}\n");
 }
@@ -263,6 +265,6 @@ static void emit(struct emitter emitter, const struct statement *statement) {
 }
 
 void emit_body(struct output *output, const struct kernel_tree *kernel) {
-  emit((struct emitter){output, kernel, .streams = &(int){0}}, kernel->body);
+  emit((struct emitter){output, kernel, .prefetches = &(int){0}}, kernel->body);
 }
 /* NOLINTEND(misc-no-recursion, clang-analyzer-core.NullDereference) */

@@ -15,10 +15,18 @@ unsigned uses_of_call(const struct token *token) {
   return is_atomic || is(token, "asm __asm __asm__ printf") ? USES_MEMORY : 0;
 }
 
+/* By a cast to a pointer, even a function that takes only numbers can reach memory. */
+static bool may_cast_to_pointer(const struct token *token) {
+  return token->name->traits & TYPE_POINTER ||
+         (is(token, "*") && (is(token + 1, ")") || starts_type(token + 1)));
+}
+
 /* The index functions and the barrier are the prelude's, as are the hidden parameters. */
 static unsigned uses_of_token(const struct token *token) {
+  if (may_cast_to_pointer(token)) return USES_MEMORY;
   if (!is_identifier(token)) return 0;
   return uses_of_call(token) | (is(token, "c_acc_place") ? USES_PLACE : 0) |
+         (is(token, "c_acc_is_shared") ? USES_GROUP : 0) |
          (is(token, "static extern") ? USES_MEMORY : 0);
 }
 

@@ -54,10 +54,8 @@ static void note_use(const struct scope *scope, struct token *token) {
   const bool is_constant = variable->declaration.traits & TYPE_CONSTANT;
   variable->is_exposed |= (is_addressed || is_array) && !is_constant;
   variable->is_pointed_to |= is_addressed || is_array;
-  if (token->is_write && scope->stepping && variable->scope == scope->stepping)
-    variable->is_stepped = true;
-  else if (token->is_write)
-    variable->is_written = true;
+  const bool is_step = scope->stepping && variable->scope == scope->stepping;
+  variable->is_written |= token->is_write && !is_step;
 }
 
 void scope_note_writes(const struct scope *scope, struct token *first, const struct token *end) {

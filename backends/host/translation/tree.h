@@ -28,8 +28,7 @@ struct variable {
   struct range value; /* the initial one; may be empty */
   int number;
   struct statement *scope; /* a block, or the `for` loop that declares it */
-  bool is_stepped;         /* by that loop's third clause */
-  bool is_written;         /* anywhere else */
+  bool is_written;         /* anywhere but in that loop's third clause */
   bool is_pointed_to;
   bool is_exposed; /* it may be written through a pointer */
   bool continues_enumeration;
@@ -70,7 +69,7 @@ struct statement {
   enum kind kind;
   int number, depth;
   struct range expression;
-  bool is_negated;           /* the condition is */
+  bool is_negated;           /* the condition is !expression */
   struct variable *variable; /* for a loop: the only one that its first clause declares, or NULL */
   struct statement *target;
   bool has_barrier, is_target;

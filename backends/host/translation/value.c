@@ -143,13 +143,13 @@ static bool may_divide(struct range expression) {
   return false;
 }
 
-const struct token *end_of_streamed_element(const struct kernel_tree *kernel,
-                                            const struct token *at) {
+const struct token *end_of_prefetchable_element(const struct kernel_tree *kernel,
+                                                const struct token *at) {
   if (!at->variable || !(at->variable->declaration.traits & TYPE_POINTER) || !is(at + 1, "["))
     return NULL;
   const struct range element = {at, skip(at + 1)};
   const struct value array = scan(kernel, (struct range){at, at + 1});
   const struct value index = value_of(kernel, inside(at + 1));
-  const bool streams = array.spread == UNIFORM && index.spread == CONSECUTIVE;
-  return streams && array.is_stable && index.is_stable && !may_divide(element) ? element.end : NULL;
+  if (array.spread != UNIFORM || index.spread != CONSECUTIVE) return NULL;
+  return array.is_stable && index.is_stable && !may_divide(element) ? element.end : NULL;
 }

@@ -28,7 +28,7 @@ bool has_consecutive_subscript(const struct kernel_tree *kernel, struct range ex
 
 /* If `at` begins an element such as x[i] that neighbouring threads take from neighbouring places,
  * and whose address can be computed at any time without harm, returns its end; else NULL. */
-const struct token *end_of_streamed_element(const struct kernel_tree *kernel,
-                                            const struct token *at);
+const struct token *end_of_prefetchable_element(const struct kernel_tree *kernel,
+                                                const struct token *at);
 
 #endif
