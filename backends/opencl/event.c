@@ -59,14 +59,14 @@ static c_acc_status flush(cl_command_queue queue, cl_event command) {
 static c_acc_status prepare_clock(struct stream *stream) {
   const struct device *device = stream->device;
   cl_int created = CL_SUCCESS;
-  pthread_mutex_lock(&stream->clock_lock);
+  pthread_mutex_lock(&stream->lock);
   if (!stream->clock)
     stream->clock =
         clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &created);
   if (stream->clock && !stream->tick)
     stream->tick =
         clCreateBuffer(device->context, CL_MEM_WRITE_ONLY, sizeof(cl_int), NULL, &created);
-  pthread_mutex_unlock(&stream->clock_lock);
+  pthread_mutex_unlock(&stream->lock);
   return opencl_status(created, "making the stream's clock");
 }
 
@@ -142,7 +142,7 @@ static c_acc_status event_elapsed(void *start, void *stop, double *seconds) {
 }
 
 static c_acc_status stream_wait(void *opaque, void *event) {
-  const struct stream *stream = opaque;
+  struct stream *stream = opaque;
   cl_event latest = retain_latest(event);
   if (!latest) return C_ACC_SUCCESS;
   /* A queue cannot wait for an event of another context. */

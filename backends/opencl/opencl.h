@@ -34,17 +34,17 @@ extern struct device *devices;
 struct stream {
   cl_command_queue queue;
   struct device *device;
+  pthread_mutex_t lock; /* for the creation of the clock, and for enqueuing a gate */
   /* Profiling slows every command on a queue, so events are timed on a second queue, `clock`, which
    * is created at first use. NVIDIA's markers have no true time stamp, so the timed command is a
    * fill of the small buffer `tick`. */
-  pthread_mutex_t clock_lock;
   cl_command_queue clock;
   cl_mem tick;
 };
 
 /* Holds back the stream until `after`, which may be of any context, is complete and `function`, if
- * there is one, has run. */
-c_acc_status stream_gate(const struct stream *stream, cl_event after, c_acc_host_function function,
+ * there is one, has run. If `after` is NULL, it stands for the stream's earlier work. */
+c_acc_status stream_gate(struct stream *stream, cl_event after, c_acc_host_function function,
                          const void *data, size_t bytes);
 
 /* Each file in this folder fills in its part of the plugin's function table. */

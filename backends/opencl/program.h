@@ -8,8 +8,8 @@
 c_acc_status program_compile(int device, const char *text, const char *const *options,
                              void **binary, size_t *bytes);
 
-/* Where a compiler needs it, these keep other threads from it, or it from the client's rand. A
- * program needs them from its creation to its release, and not only while it is built. */
+/* Some compilers serve only one thread at a time, and some would change the state of the client's
+ * rand. These guard against both, from a program's creation to its release. */
 void programs_begin(const struct device *device);
 void programs_end(const struct device *device);
 

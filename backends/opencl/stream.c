@@ -75,7 +75,7 @@ static void CL_CALLBACK open_gate(cl_event after, cl_int state, void *opaque) {
   clReleaseEvent(opened);
 }
 
-c_acc_status stream_gate(const struct stream *stream, cl_event after, c_acc_host_function function,
+c_acc_status stream_gate(struct stream *stream, cl_event after, c_acc_host_function function,
                          const void *data, size_t bytes) {
   struct gate *gate = malloc(sizeof *gate + bytes);
   if (!gate) return FAIL_NO_HOST_MEMORY();
@@ -87,26 +87,30 @@ c_acc_status stream_gate(const struct stream *stream, cl_event after, c_acc_host
     free(gate);
     return opencl_status(result, "clCreateUserEvent");
   }
+  /* If another thread's marker came between this marker and its barrier, both functions could run
+   * at once. */
+  cl_event marker = NULL;
+  pthread_mutex_lock(&stream->lock);
   c_acc_status status =
-      CL_CHECK(clEnqueueBarrierWithWaitList(stream->queue, 1, &gate->opened, NULL));
+      after ? C_ACC_SUCCESS
+            : CL_CHECK(clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &marker));
+  if (status == C_ACC_SUCCESS)
+    status = CL_CHECK(clEnqueueBarrierWithWaitList(stream->queue, 1, &gate->opened, NULL));
+  pthread_mutex_unlock(&stream->lock);
   if (status == C_ACC_SUCCESS) status = CL_CHECK(clFlush(stream->queue));
   if (status == C_ACC_SUCCESS)
-    status = CL_CHECK(clSetEventCallback(after, CL_COMPLETE, open_gate, gate));
+    status = CL_CHECK(clSetEventCallback(after ? after : marker, CL_COMPLETE, open_gate, gate));
   if (status != C_ACC_SUCCESS) {
     gate->function = NULL;
     open_gate(after, CL_COMPLETE, gate);
   }
+  if (marker) clReleaseEvent(marker);
   return status;
 }
 
-static c_acc_status stream_call(void *opaque, c_acc_host_function function, void *data,
+static c_acc_status stream_call(void *stream, c_acc_host_function function, void *data,
                                 size_t bytes) {
-  const struct stream *stream = opaque;
-  cl_event reached = NULL;
-  TRY(CL_CHECK(clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &reached)));
-  const c_acc_status status = stream_gate(stream, reached, function, data, bytes);
-  clReleaseEvent(reached);
-  return status;
+  return stream_gate(stream, NULL, function, data, bytes);
 }
 
 void opencl_add_streams(c_acc_backend *table) {
