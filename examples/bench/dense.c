@@ -54,7 +54,7 @@ static const union {
 
 struct job {
   struct workload workload;
-  c_smm_member members[MEMBERS]; /* of a batch, the first two */
+  c_smm_member members[MEMBERS]; /* a batch uses the first; the second's offsets are its strides */
   char *a, *b, *c[WAYS];
   c_acc_stream stream;
   cublasHandle_t blas;
@@ -163,7 +163,12 @@ static void check(const struct job *job) {
     die("c_smm and cuBLAS disagree");
 }
 
+static char mark_of(const struct workload *workload, int which) {
+  return workload->shrinks & which ? '*' : ' ';
+}
+
 int main(void) {
+  static const char letters[] = "NTC";
   must(c_smm_init());
   if (selected_device().language != C_ACC_LANGUAGE_CUDA)
     die("bench_dense needs C_ACC_BACKEND=cuda");
@@ -185,9 +190,9 @@ int main(void) {
     check(&job);
     time_ways(enqueue, &job, WAYS, job.stream, seconds);
     printf("%-15s %c%c %6d%c %6d%c %6d%c %6d %8.0f %8.0f %7.2f\n", types[at->type].name,
-           "NTC"[at->transa], "NTC"[at->transb], at -> m, at -> shrinks &SHRINKS_M ? '*' : ' ',
-           at->n, at->shrinks &SHRINKS_N ? '*' : ' ', at->k, at->shrinks &SHRINKS_K ? '*' : ' ',
-           at->count, gigaflops / seconds[OURS], gigaflops / seconds[VENDORS],
+           letters[at->transa], letters[at->transb], at->m, mark_of(at, SHRINKS_M), at->n,
+           mark_of(at, SHRINKS_N), at->k, mark_of(at, SHRINKS_K), at->count,
+           gigaflops / seconds[OURS], gigaflops / seconds[VENDORS],
            seconds[VENDORS] / seconds[OURS]);
     fflush(stdout);
   }

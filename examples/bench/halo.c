@@ -47,7 +47,8 @@ static void enqueue(const void *opaque, int way) {
   move_face(job, way, job->edge - 1, 0);
 }
 
-/* A face that we take to the device must come back by the vendor's copy, and nothing else. */
+/* Our copy must move one face of ones into a cube of zeros, and the vendor's copy of zeros must
+ * then clear exactly those. */
 static void check(const struct job *job) {
   const size_t count = job->edge * job->edge * job->edge;
   must(c_acc_fill(job->device, 0, count * sizeof(double), job->stream));

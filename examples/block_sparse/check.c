@@ -15,12 +15,12 @@ static void apply_block(const struct model *model, int row, int column, const do
   }
 }
 
-/* Multiplies x by some block rows of A, or by the transpose of some block rows of B, into y. */
-static void apply_factor(const struct model *model, enum factor factor, struct range rows,
-                         const double *x, double *y) {
+/* Multiplies x by A, or by the transpose of B, into y. */
+static void apply_factor(const struct model *model, enum factor factor, const double *x,
+                         double *y) {
   const size_t edge = (size_t)model->largest_size;
   double *block = allocate_zeroed(edge * edge, sizeof *block);
-  for (int row = rows.first; row < rows.first + rows.count; ++row) {
+  for (int row = 0; row < model->blocks; ++row) {
     for (int column = 0; column < model->blocks; ++column) {
       if (!model_has_block(model, factor, row, column)) continue;
       model_write_block(model, factor, row, column, block);
@@ -32,11 +32,11 @@ static void apply_factor(const struct model *model, enum factor factor, struct r
 
 static void apply_matrix(const struct model *model, const struct matrix *matrix, const double *x,
                          double *y) {
-  for (int i = 0; i < matrix->rows.count; ++i)
+  for (int i = 0; i < matrix->rows; ++i)
     for (int j = 0; j < matrix->columns.count; ++j)
       if (matrix_row(matrix, i)[j] != ABSENT)
-        apply_block(model, matrix->rows.first + i, matrix->columns.first + j,
-                    matrix->values + matrix_row(matrix, i)[j], false, x, y);
+        apply_block(model, i, matrix->columns.first + j, matrix->values + matrix_row(matrix, i)[j],
+                    false, x, y);
 }
 
 bool check_product(const struct model *model, const struct matrix *c) {
@@ -44,8 +44,8 @@ bool check_product(const struct model *model, const struct matrix *c) {
   double *x = allocate_zeroed(4 * length, sizeof *x);
   double *halfway = x + length, *wanted = halfway + length, *found = wanted + length;
   for (size_t i = 0; i < length; ++i) x[i] = (double)(1 + i * i % 1021);
-  apply_factor(model, FACTOR_B, c->columns, x, halfway);
-  apply_factor(model, FACTOR_A, c->rows, halfway, wanted);
+  apply_factor(model, FACTOR_B, x, halfway);
+  apply_factor(model, FACTOR_A, halfway, wanted);
   apply_matrix(model, c, x, found);
   bool is_right = true;
   for (size_t i = 0; i < length; ++i) is_right &= found[i] == wanted[i];

@@ -1,4 +1,4 @@
-/* A rectangular part of a block-sparse matrix, on the host. */
+/* Some block columns of a block-sparse matrix, on the host. */
 #ifndef MATRIX_H
 #define MATRIX_H
 
@@ -7,26 +7,27 @@
 enum { ABSENT = -1 };
 
 struct matrix {
-  struct range rows, columns;
+  int rows;
+  struct range columns;
   int32_t *offsets; /* of each block in `values`, or ABSENT; row by row */
   int32_t elements;
   double *values; /* packed, column-major blocks; pinned, so that their copies do not block */
 };
 
 /* Creates a matrix with no blocks, and no memory for any. */
-struct matrix matrix_create(struct range rows, struct range columns);
+struct matrix matrix_create(int rows, struct range columns);
 void matrix_reserve(struct matrix *matrix, size_t elements);
 
 /* Removes all blocks, but keeps their memory for reuse. */
 void matrix_clear(struct matrix *matrix);
 
-struct matrix matrix_from_model(const struct model *model, enum factor factor, struct range rows,
+struct matrix matrix_from_model(const struct model *model, enum factor factor,
                                 struct range columns);
 
 /* It may be called while copies of the values are still in progress. */
 void matrix_destroy(struct matrix *matrix);
 
-/* The offsets of a row. Rows and columns count from the start of the part. */
+/* The offsets of a row. Its columns count from columns.first. */
 static inline int32_t *matrix_row(const struct matrix *matrix, int row) {
   return matrix->offsets + row * matrix->columns.count;
 }

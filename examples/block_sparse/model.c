@@ -59,10 +59,6 @@ struct range model_part(const struct model *model, int part, int parts) {
   return (struct range){first, model->blocks * (part + 1) / parts - first};
 }
 
-size_t model_extent(const struct model *model, struct range range) {
-  return (size_t)(model->starts[range.first + range.count] - model->starts[range.first]);
-}
-
 /* The finaliser of SplitMix64. */
 static uint64_t scramble(uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;

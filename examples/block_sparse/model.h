@@ -20,7 +20,7 @@ struct model {
   bool is_mixed; /* whether the sizes differ */
 };
 
-/* Some block rows, or block columns. */
+/* Some block columns. */
 struct range {
   int first, count;
 };
@@ -32,9 +32,6 @@ void model_print(const struct model *model);
 
 /* One of `parts` nearly equal parts of an edge. */
 struct range model_part(const struct model *model, int part, int parts);
-
-/* The number of elements along a range. */
-size_t model_extent(const struct model *model, struct range range);
 
 bool model_has_block(const struct model *model, enum factor factor, int row, int column);
 void model_write_block(const struct model *model, enum factor factor, int row, int column,

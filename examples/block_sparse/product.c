@@ -3,13 +3,15 @@
 #include "../example.h"
 
 /* How many blocks C will have is not known ahead, so there is room for all. */
-static size_t room_for(const struct model *model, const struct matrix *c) {
-  return model_extent(model, c->rows) * model_extent(model, c->columns);
+static size_t room_for_c(const struct model *model) {
+  const size_t edge = (size_t)model->starts[model->blocks];
+  return edge * edge;
 }
 
-struct product product_create(const struct model *model, struct range rows, struct range columns) {
-  struct product product = {model, matrix_create(rows, columns), .stacks = stacks_create(model)};
-  const size_t elements = room_for(model, &product.c);
+struct product product_create(const struct model *model) {
+  struct product product = {model, matrix_create(model->blocks, (struct range){0, model->blocks}),
+                            .stacks = stacks_create(model)};
+  const size_t elements = room_for_c(model);
   matrix_reserve(&product.c, elements);
   must(c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, elements * sizeof(double), NULL,
                              (void **)&product.c_on_device));
@@ -29,7 +31,7 @@ void product_begin(struct product *product) {
   product->flops = 0;
   /* The panels are uploaded on the same stream, so a stack that waits for its panel also waits
    * until C has been zeroed. */
-  must(c_acc_fill(product->c_on_device, 0, room_for(product->model, &product->c) * sizeof(double),
+  must(c_acc_fill(product->c_on_device, 0, room_for_c(product->model) * sizeof(double),
                   product->copies));
 }
 
@@ -54,7 +56,7 @@ static void add_to_block(struct product *product, const struct panel *panel, int
   const int32_t *a = matrix_row(panel->a, row), *b = matrix_row(panel->b, column);
   const int32_t c = matrix_place_of(&product->c, row, column);
   const int *sizes = product->model->sizes, *k = sizes + panel->a->columns.first;
-  const int m = sizes[product->c.rows.first + row], n = sizes[product->c.columns.first + column];
+  const int m = sizes[row], n = sizes[column];
   const int candidates = panel->a->columns.count, width = product->stacks.width;
 
   int32_t *entries = stacks_room(&product->stacks, candidates);
@@ -74,15 +76,12 @@ static void add_to_block(struct product *product, const struct panel *panel, int
   product->flops += 2.0 * m * n * depth;
 }
 
-void product_add(struct product *product, struct panel panel, void (*meanwhile)(void *context),
-                 void *context) {
+void product_add(struct product *product, struct panel panel) {
   stacks_begin(&product->stacks, panel.a_on_device, panel.b_on_device, product->c_on_device,
                panel.uploaded);
-  for (int row = 0; row < product->c.rows.count; ++row) {
+  for (int row = 0; row < product->c.rows; ++row)
     for (int column = 0; column < product->c.columns.count; ++column)
       add_to_block(product, &panel, row, column);
-    if (meanwhile) meanwhile(context);
-  }
   stacks_submit(&product->stacks);
 
   /* None of these calls blocks. The pool reuses the memory only after the stacks that read it are

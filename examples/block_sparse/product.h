@@ -1,4 +1,4 @@
-/* Sums a part of C = A * transpose(B) on the device, a panel at a time. A panel is some block
+/* Sums C = A * transpose(B) on the device, a panel at a time. A panel is some block
  * columns of A, and the same of B. */
 #ifndef PRODUCT_H
 #define PRODUCT_H
@@ -21,20 +21,18 @@ struct panel {
   c_acc_event uploaded;
 };
 
-struct product product_create(const struct model *model, struct range rows, struct range columns);
+struct product product_create(const struct model *model);
 void product_destroy(struct product *product);
 
 /* Starts from a C without blocks. */
 void product_begin(struct product *product);
 
-/* Enqueues the upload of the parts of A and B that have the rows and the columns of C. */
+/* Enqueues the upload of a panel. */
 struct panel product_upload(struct product *product, const struct matrix *a,
                             const struct matrix *b);
 
-/* Submits the panel's stacks, and releases the panel. It calls `meanwhile`, unless that is NULL,
- * after each block row. */
-void product_add(struct product *product, struct panel panel, void (*meanwhile)(void *context),
-                 void *context);
+/* Submits the panel's stacks, and releases the panel. */
+void product_add(struct product *product, struct panel panel);
 
 /* Blocks until `c` holds the sum. */
 void product_download(struct product *product);

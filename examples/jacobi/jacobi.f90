@@ -52,7 +52,7 @@ program jacobi
 
   ! Each sweep shrinks that mode by a known factor.
   wanted = cos(PI / (edge + 1))**SWEEPS
-  if (abs(decay / wanted - 1) > 1e-11_c_double) error stop 'the field is wrong'
+  if (.not. abs(decay / wanted - 1) <= 1e-11_c_double) error stop 'the field is wrong'
   if (rank == 0) print '(a, 2(i0, a), i0, a, f14.12, a, f9.3, a)', 'on ', ranks(1), ' x ', ranks(2), &
     ' x ', ranks(3), ' ranks, the field has decayed to ', decay, ', as it should;', &
     1e3 * seconds / SWEEPS, ' ms a sweep'

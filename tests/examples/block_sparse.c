@@ -39,7 +39,7 @@ static bool has_product(const struct model *model, int i, int j, int k) {
   return model_has_block(model, FACTOR_A, i, k) && model_has_block(model, FACTOR_B, j, k);
 }
 
-/* The program checks the parts of C that it has. The flops show that those are all. */
+/* The program checks its product itself. This also checks the flops that it reports. */
 static void expect_product(const char *arguments) {
   const struct model model = model_of(arguments);
   double flops = 0;
@@ -90,7 +90,7 @@ static void add_by_loops(const struct model *model, struct matrix *c, int i, int
 TEST(the_check_notices_any_wrong_element_and_a_missing_block) {
   enum { BLOCKS = 4, ELEMENTS = 10 * 10 };
   const struct model model = model_of("2,3 4 70");
-  struct matrix c = matrix_create((struct range){0, BLOCKS}, (struct range){0, BLOCKS});
+  struct matrix c = matrix_create(BLOCKS, (struct range){0, BLOCKS});
   matrix_reserve(&c, ELEMENTS);
   memset(c.values, 0, sizeof(double[ELEMENTS]));
   for (int i = 0; i < BLOCKS; ++i)

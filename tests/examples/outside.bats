@@ -29,7 +29,7 @@ builds() {
 @test "conjugate_gradient, in C and in Fortran from one kernel source" {
   builds conjugate_gradient
   for program in build/cg_{c,fortran}; do
-    [[ -e $program || $program == *_c ]] || continue
+    [[ $program == *_c || -e $BUILD_DIR/bin/cg_fortran ]] || skip "C passed, but there is no Fortran"
     succeeds "$program" 5
     prints_line '^iteration 100: residual +[0-9.]+[eE]?-[0-9]{2,3}$'
   done
