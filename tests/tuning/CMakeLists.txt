@@ -9,7 +9,7 @@ if(C_ACC_BUILD_PROGRAMS)
   c_acc_report("tests of the tuner" "${PYTHON_PROGRAM}" "install python3")
 endif()
 if(C_ACC_BUILD_PROGRAMS AND PYTHON_PROGRAM)
-  foreach(name campaigns moves on_devices table_files)
+  foreach(name campaigns figures moves on_devices table_files)
     c_acc_add_test(tuning.${name} ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR}
                    COMMAND ${PYTHON_PROGRAM} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py -v)
   endforeach()

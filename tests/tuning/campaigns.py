@@ -134,6 +134,7 @@ class Campaigns(Case):
             ((",".join(map(str, range(1, 60))),), 1, "more than 100000 shapes"),
             (("absent.stacks",), 1, "absent.stacks: No such file"),
             (("5", "--budget=soon"), 2, '"soon" is no time'),
+            (("5", "--devices=0,"), 2, '"0," is neither all nor a list'),
             (("5", "--type=half"), 2, '--type is "half"; use one of double, float, complex-'),
             (("5", "--layout=lower"), 2, '--layout is "lower"; use one of normal, transposed'),
             (("5", "--backend=metal"), 1, 'C_ACC_BACKEND is "metal"'),

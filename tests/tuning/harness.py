@@ -20,14 +20,14 @@ class Case(unittest.TestCase):
         self.table = self.folder / "c_acc/params.csv"
         self.variables = {"XDG_DATA_HOME": folder.name, "MPLCONFIGDIR": folder.name}
 
-    def start(self, program, *arguments, **variables):
+    def start(self, program, *arguments, stdin=subprocess.DEVNULL, **variables):
         interpreter = [sys.executable] if program == "c_acc-tune" else []
         return subprocess.Popen(
             [*interpreter, BIN / program, *arguments],
             cwd=self.folder,
             text=True,
             env={**os.environ, **self.variables, **variables},
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )

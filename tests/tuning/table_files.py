@@ -44,6 +44,11 @@ class TableFiles(Case):
             self.merge(text)
             self.assert_table(CLEAN)
 
+    def test_a_table_may_come_from_standard_input(self):
+        with (HERE / "version-1.csv").open() as file:
+            self.tune("merge", "-", stdin=file)
+        self.assert_table(CLEAN)
+
     def test_only_the_merged_rows_change_in_the_users_table(self):
         for start, separator, end in (
             ("", ";", "\n"),

@@ -14,6 +14,7 @@ from typing import Callable
 from . import TuneError, report
 from .campaign import SECONDS_A_SHAPE, Campaign, Request
 from .facts import Facts
+from .figures import read_points
 from .jobs import jobs_for
 from .program import Program
 from .trial import probe
@@ -43,6 +44,12 @@ def _workloads(text: str) -> list[str]:
     if not set(names) <= set(WORKLOADS):
         raise argparse.ArgumentTypeError(f'"{text}" is not a list of {", ".join(WORKLOADS)}')
     return names
+
+
+def _devices(text: str) -> str:
+    if not re.fullmatch(r"all|\d+(, ?\d+)*", text):
+        raise argparse.ArgumentTypeError(f'"{text}" is neither all nor a list such as 0,1')
+    return text.replace(" ", "")
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
@@ -95,7 +102,12 @@ def _tune(arguments: Sequence[str]) -> None:
         help=f"such as 90s or 5m (default: up to {SECONDS_A_SHAPE:g} s a shape)",
     )
     add("--backend", metavar="NAME", help="as C_ACC_BACKEND")
-    add("--devices", metavar="LIST", help="such as 0,1 or all (default: the selected one)")
+    add(
+        "--devices",
+        type=_devices,
+        metavar="LIST",
+        help="such as 0,1 or all (default: the selected one)",
+    )
     add(
         "--workloads",
         type=_workloads,
@@ -185,7 +197,7 @@ def _report(arguments: Sequence[str]) -> None:
         figures.write_text(program.output("bench", "--csv", "--untuned", *for_bench), "utf-8")
     elif for_bench:
         parser.error(f"--figures runs nothing, so {for_bench[0]} has no use")
-    print("wrote", *report.draw(report.read_points(figures), options.output, title))
+    print("wrote", *report.draw(read_points(figures), options.output, title))
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -26,8 +26,5 @@ class Plan(NamedTuple):
     def number(self, name: str) -> int:
         return int(dict(self.settings).get(name, 0))
 
-    def word(self, name: str) -> str:
-        return str(dict(self.settings).get(name, ""))
-
     def __str__(self) -> str:
         return " ".join([self.family, *(f"{name}={value}" for name, value in self.settings)])

@@ -34,8 +34,8 @@ class Program:
     def environment(self) -> dict[str, str]:
         return {**os.environ, **self.variables}
 
-    def output(self, *arguments: str, given: str = "") -> str:
-        """Runs a command with `given` as its input. Its messages go straight to the user."""
+    def output(self, *arguments: str, given: str | None = None) -> str:
+        """Runs a command on `given`, or else on our own input. Its messages go to the user."""
         result = subprocess.run(
             [self.path, *arguments],
             env=self.environment,

@@ -2,67 +2,19 @@
 
 from __future__ import annotations
 
-import csv
 import importlib.util
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from . import TuneError
+from .figures import Point
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NOT_RATES = ("workload", "flops/byte", "roof", "%_of_roof", "speedup")
 OURS = {"c_smm": ("c_smm, tuned", "#0b5394"), "heuristic": ("c_smm, untuned", "#7fb2e5")}
 PEER_COLOURS = ("#e69f00", "#999999", "#009e73", "#cc79a7", "#d55e00")
-
-
-class Point(NamedTuple):
-    family: str  # product, random and so on; all recordings are one
-    name: str
-    intensity: float
-    roof: float
-    rates: dict[str, float]
-
-
-def read_points(path: Path) -> list[Point]:
-    points = []
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        reader = csv.DictReader(file)
-        for row in reader:
-            try:
-                family, _, shape = row["workload"].partition(" ")
-                edges = shape.split("x")
-                is_generated = (
-                    family in ("product", "random", "sparse", "mixed") and len(edges) == 3
-                )
-                rates = {
-                    name: float(cell)
-                    for name, cell in row.items()
-                    if cell and name not in NOT_RATES
-                }
-                name = (
-                    (edges[0] if len(set(edges)) == 1 else shape)
-                    if is_generated
-                    else row["workload"]
-                )
-                points.append(
-                    Point(
-                        family if is_generated else "recorded",
-                        name,
-                        float(row["flops/byte"]),
-                        float(row["roof"]),
-                        rates,
-                    )
-                )
-            except (KeyError, TypeError, ValueError):
-                raise TuneError(
-                    f"{path}:{reader.line_num}: this is not as c_acc bench --csv prints it"
-                ) from None
-    if not points:
-        raise TuneError(f"{path} holds no figures")
-    return points
 
 
 def _styles(points: Sequence[Point]) -> dict[str, tuple[str, str]]:
