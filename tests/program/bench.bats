@@ -77,6 +77,7 @@ END
   refuses '--type is "half"' bench --shapes 5 --type half
   refuses '--seed needs a value' bench --shapes 5 --seed
   refuses 'there is no option --fast' bench --shapes 5 --fast
+  refuses 'there is no option -csv' bench product -csv
   refuses 'stack->plan' bench --shapes 5 --peer none --plan fastest
   C_ACC_BACKEND=metal refuses 'use one of auto, cuda, hip, opencl, host' bench --shapes 5
 }

@@ -49,7 +49,7 @@ trace_of() {
 @test "block sizes are read as users save them" {
   for text in '13\r\n5\r\n5\r\n13\r\n5\r\n5' '\xef\xbb\xbfSize\r13\r5\r5\r\r13\r5\r5\r' \
     '[13, 5, 5, 13, 5, 5]\n' '2 waters\n13;5;5\n13\t5\t5 # the second\n' \
-    '"size",\n1.3e+01,\n5.0,\n5,\n,\n13,\n5,\n5,\n'; do
+    '"size",\n1.3e+01,\n5.0,\n5,\n,\n13,\n5,\n5,\n' '2026-12-30 water\n13 5 5 13 5 5'; do
     printf '%b' "$text" >sizes.txt
     succeeds water --blocks sizes.txt
     prints_line '^block rows 6$'

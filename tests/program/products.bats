@@ -20,6 +20,7 @@ reads_alike() {
   sed -E "$1" "$sample" >saved.txt
   ! cmp -s saved.txt "$sample" || fail "$1 changes nothing"
   succeeds results_of saved.txt
+  prints_only '^3,348,'
   prints "$(results_of "$sample")"
 }
 
@@ -149,5 +150,6 @@ is_refused() {
   is_refused '23,29d' 'it has no line "B COUNT"'
   is_refused '27,29d' 'it has no line "C COUNT"'
   is_refused 's/^flop .*/flop 350/' 'bad records 350 flops, but its blocks give 348'
+  refuses 'standard input can be read only once' bench --product - --product - <"$sample"
   refuses 'cannot read absent.txt' bench --product absent.txt
 }

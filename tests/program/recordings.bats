@@ -41,6 +41,7 @@ is_refused() {
   reads_alike 's/ /;/g; /stack/s/$/;;;/; 4s/$/\n;;;;;/'
   reads_alike 's/ /","/g; s/.*/"&"/'
   reads_alike '1s/^/Stacks of water\n\n/'
+  reads_alike '1s/^/64 waters, 2026-12-30\nStack samples\n/'
 }
 
 @test "xz is read, unless it is damaged" {
@@ -75,6 +76,8 @@ is_refused() {
   is_refused '1s/$/ half normal/' 'bad.stacks:1: the type is "half"'
   is_refused '5s/$/ float upside-down/' 'bad.stacks:5: the layout is "upside-down"'
   is_refused '1i flops 5 5 13 nan' 'bad.stacks:1: the flops are "nan"'
+  is_refused '1i flop 5 5 13 650' 'but found "flop"'
+  is_refused '1i version 1\nflops_5_5_13_650' 'bad.stacks:2: expected'
 }
 
 @test "a count that does not match is named" {

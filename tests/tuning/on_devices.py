@@ -2,6 +2,7 @@
 
 import csv
 import importlib.util
+import subprocess
 import unittest
 
 from harness import BIN, HERE, Case
@@ -33,6 +34,13 @@ class OnDevices(Case):
         self.assertIn(
             "later:1: version 2 is of a later release", self.c_acc("bench", "later", status=1)
         )
+
+    def test_a_trial_takes_all_of_a_batch_that_overflows_the_pipes(self):
+        trial = self.start(
+            "c_acc", "trial", "--shapes=1", *SMALL, stdin=subprocess.PIPE, C_ACC_BACKEND="host"
+        )
+        trial.stdin.write("0\tnonsense\n" * 20000)
+        self.assertEqual(self.finish(trial).count("\nrefused\t"), 20000)
 
     def test_an_applications_stacks_are_replayed_and_tuned_on_opencl(self):
         self.variables["C_ACC_BACKEND"] = "opencl"
@@ -89,7 +97,7 @@ class OnDevices(Case):
         for name in ("speed.png", "roofline.png"):
             self.assertTrue((report / name).read_bytes().startswith(b"\x89PNG"))
         self.assertIn(
-            "version-1.csv:2: this is not as c_acc bench",
+            "version-1.csv holds no figures below a header with workload",
             self.tune("report", "--figures", str(HERE / "version-1.csv"), status=1),
         )
 

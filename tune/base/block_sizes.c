@@ -22,21 +22,27 @@ static char *read_text(const char *path) {
   return text;
 }
 
+static const char separators[] = " \t,;|\"'[]()";
+
+static bool has_word(const char *line) {
+  while (*(line += strspn(line, separators))) {
+    char *end = NULL;
+    if (!isfinite(strtod(line, &end)) || end == line) return true;
+    line += strcspn(line, separators);
+  }
+  return false;
+}
+
 /* NumPy and spreadsheets save whole numbers as 13.0 or 1.3e+01 too. Before the first size, a line
  * with a word is a title. */
 static void add_line(struct block_sizes *sizes, char *line, const char *path, long line_number) {
-  static const char separators[] = " \t,;|\"'[]()";
-  const bool may_be_title = sizes->count == 0;
   char *rest = NULL;
   line[strcspn(line, "#%!")] = '\0';
+  if (!sizes->count && has_word(line)) return;
   for (char *field = strtok_r(line, separators, &rest); field;
        field = strtok_r(NULL, separators, &rest)) {
     char *end = NULL;
     const double size = strtod(field, &end);
-    if (may_be_title && (end == field || !isfinite(size))) {
-      sizes->count = 0;
-      return;
-    }
     if (*end || !(size >= 0 && size <= C_SMM_MAX_EDGE) || size != floor(size))
       die("%s:%ld: a block size is \"%.40s\"; use a whole number from 0 to %d", path, line_number,
           field, C_SMM_MAX_EDGE);

@@ -34,7 +34,8 @@ static FILE *decompressed(const char *path, FILE *file) {
   struct decoder *decoder = allocate_zeroed(1, sizeof *decoder);
   *decoder = (struct decoder){path, file, xz_begin_reading(file)};
   if (!decoder->xz && errno == ENOTSUP)
-    die("this c_acc was built without liblzma; use: xzcat %s | c_acc bench -", path);
+    die("this c_acc was built without liblzma; use: xzcat %s | c_acc ..., with - for the file",
+        path);
   FILE *text =
       fopencookie(decoder, "r", (cookie_io_functions_t){.read = decode, .close = close_decoder});
   if (!text || !decoder->xz) die("out of host memory");
@@ -42,7 +43,12 @@ static FILE *decompressed(const char *path, FILE *file) {
 }
 
 FILE *input_open(const char *path) {
-  if (strcmp(path, "-") == 0) return stdin;
+  static bool has_used_stdin;
+  if (strcmp(path, "-") == 0) {
+    if (has_used_stdin) die("- is named twice, but standard input can be read only once");
+    has_used_stdin = true;
+    return stdin;
+  }
   FILE *file = fopen(path, "r");
   if (!file) die("cannot read %s: %s", path, strerror(errno));
   const char *ending = strrchr(path, '.');

@@ -3,6 +3,7 @@
 #include "common/environment.h"
 #include "common/mpi_library.h"
 #include "program.h"
+#include "smm/base/launchers.h"
 
 #include <limits.h>
 #include <math.h>
@@ -16,11 +17,9 @@ static int communicator;
 
 /* MPI must not start without a launcher: that can take seconds, or fail on a login node. */
 static int launched_ranks(void) {
-  static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
-                                      "FLUX_JOB_SIZE", "SLURM_STEP_NUM_TASKS"};
   int count = 1;
-  for (size_t i = 0; i < COUNT_OF(names); ++i)
-    if (environment_has_number(names[i], INT_MAX, &count)) break;
+  for (const struct launcher *at = launchers; at < launchers + COUNT_OF(launchers); ++at)
+    if (at->rank_count && environment_has_number(at->rank_count, INT_MAX, &count)) break;
   return count;
 }
 

@@ -1,5 +1,6 @@
 /* c_acc density */
 #include "commands.h"
+#include "device_matrix.h"
 #include "matrix_files.h"
 #include "tune/base/program.h"
 #include "tune/base/progress.h"
@@ -36,7 +37,7 @@ int density_command(int argc, char **argv) {
   matrix_files_read(&files, inputs);
 
   /* A Hamiltonian that is not square is refused by name below. */
-  c_bsm_info shape = matrix_info(inputs[0]);
+  c_bsm_info shape = info_of(inputs[0]);
   shape.block_columns = shape.block_rows;
   shape.column_sizes = shape.row_sizes;
   shape.symmetry = C_BSM_HERMITIAN;

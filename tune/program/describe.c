@@ -1,4 +1,5 @@
 /* c_acc describe */
+#include "arguments.h"
 #include "commands.h"
 #include "common/environment.h"
 #include "smm/base/launchers.h"
@@ -8,7 +9,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char usage[] =
     "usage: c_acc describe\n\n"
@@ -37,11 +37,7 @@ static void print_ranks(void) {
 }
 
 int describe_command(int argc, char **argv) {
-  if (argc > 1) {
-    if (strcmp(argv[1], "--help") != 0) die("describe takes no argument, but got \"%s\"", argv[1]);
-    puts(usage);
-    return EXIT_SUCCESS;
-  }
+  expect_no_arguments(argc, argv, usage);
   must(settings_read());
   printf("table\t%s\n", settings.table_path);
   print_ranks();

@@ -1,5 +1,6 @@
 #include "device_matrix.h"
 
+#include "common/shape.h"
 #include "tune/base/program.h"
 #include "tune/base/world.h"
 
@@ -34,6 +35,14 @@ c_bsm_info info_of(c_bsm_matrix matrix) {
   c_bsm_info info = {.size = sizeof info};
   must(c_bsm_query(matrix, &info));
   return info;
+}
+
+c_bsm_matrix matrix_like(c_bsm_info info) {
+  c_bsm_shape shape = shape_from(&info);
+  shape.ranks = world.ranks;
+  c_bsm_matrix matrix = NULL;
+  must(c_bsm_create(info.device, &shape, &matrix));
+  return matrix;
 }
 
 double live_device_bytes(void) {

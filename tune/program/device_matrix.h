@@ -1,4 +1,4 @@
-/* Moves the benchmarks' matrices between host memory and c_bsm. These die at an error. */
+/* Makes c_bsm's matrices, and moves their blocks from and to the host. These die at an error. */
 #ifndef TUNE_DEVICE_MATRIX_H
 #define TUNE_DEVICE_MATRIX_H
 
@@ -12,10 +12,13 @@ c_bsm_matrix upload_matrix(const struct block_matrix *matrix, c_acc_stream strea
 
 c_bsm_info info_of(c_bsm_matrix matrix);
 
+/* A matrix without blocks, with the sizes, type and symmetry that `info` has. */
+c_bsm_matrix matrix_like(c_bsm_info info);
+
 /* Of the selected device. */
 double live_device_bytes(void);
 
-/* Has the matrix's sizes, and room for its blocks. */
+/* Returns a host matrix with this one's sizes, and with room for its blocks. */
 struct block_matrix room_for(c_bsm_matrix matrix);
 
 /* The room must be large enough. The end of its offsets is not set. */

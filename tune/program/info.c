@@ -1,10 +1,14 @@
 /* c_acc info */
+#include "arguments.h"
 #include "commands.h"
 #include "tune/base/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char usage[] =
+    "usage: c_acc info\n\nShows the backend in use, then the others, each with its devices.";
 
 struct known_backend {
   char *name, *reason;
@@ -62,11 +66,7 @@ static void print_other(const struct known_backend *backend) {
 }
 
 int info_command(int argc, char **argv) {
-  if (argc > 1) {
-    if (strcmp(argv[1], "--help") != 0) die("info takes no argument, but got \"%s\"", argv[1]);
-    puts("usage: c_acc info\n\nShows the backend in use, then the others, each with its devices.");
-    return EXIT_SUCCESS;
-  }
+  expect_no_arguments(argc, argv, usage);
   int count = 0;
   must(c_acc_init());
   struct known_backend *backends = list_backends(&count);

@@ -1,4 +1,5 @@
 /* c_acc latency: what the libraries cost the host. */
+#include "arguments.h"
 #include "commands.h"
 #include "tune/peers/contender.h"
 
@@ -7,7 +8,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   SAMPLES = 101,
@@ -92,6 +92,10 @@ static int remove_file(const char *path, const struct stat *status, int kind, st
   (void)status, (void)kind, (void)walk;
   return remove(path);
 }
+
+static char cache_folder[] = P_tmpdir "/c_acc-latency-XXXXXX";
+
+static void remove_cache(void) { nftw(cache_folder, remove_file, 4, FTW_DEPTH | FTW_PHYS); }
 
 static struct {
   int (*set_context)(void *context);
@@ -182,14 +186,10 @@ static void time_calls(const char *label, void (*submit)(const struct client *))
 }
 
 int latency_command(int argc, char **argv) {
-  if (argc > 1) {
-    if (strcmp(argv[1], "--help") != 0) die("latency takes no argument, but got \"%s\"", argv[1]);
-    puts(usage);
-    return EXIT_SUCCESS;
-  }
-  char cache[] = P_tmpdir "/c_acc-latency-XXXXXX";
-  if (!mkdtemp(cache)) die("cannot make a folder in %s", P_tmpdir);
-  setenv("C_ACC_CACHE_DIR", cache, 1);
+  expect_no_arguments(argc, argv, usage);
+  if (!mkdtemp(cache_folder)) die("cannot make a folder in %s", P_tmpdir);
+  atexit(remove_cache);
+  setenv("C_ACC_CACHE_DIR", cache_folder, 1);
   time_first_stacks("empty cache");
   time_first_stacks("from disk");
 
@@ -199,6 +199,5 @@ int latency_command(int argc, char **argv) {
   time_calls("allocate and free, device", cycle_device);
   time_calls("allocate and free, pinned", cycle_pinned);
   must(c_smm_finalize());
-  nftw(cache, remove_file, 4, FTW_DEPTH | FTW_PHYS);
   return EXIT_SUCCESS;
 }

@@ -12,7 +12,7 @@ static const struct {
     {"info", "show the backends, their devices, and why one was passed over", info_command},
     {"multiply", "multiply the matrices in two files", multiply_command},
     {"density", "find a Hamiltonian's density matrix and band energy", density_command},
-    {"bench", "check and time stacks, beside the peers", bench_command},
+    {"bench", "check and time stacks, whole products or density matrices", bench_command},
     {"blocks", "check and time transposes and norms, beside a copy", blocks_command},
     {"latency", "time first stacks, submissions and the pool", latency_command},
     {"shapes", "list a trace's shapes, with their flops", shapes_command},

@@ -1,13 +1,13 @@
 #include "matrix_files.h"
 
-#include "common/shape.h"
+#include "arguments.h"
 #include "common/type.h"
+#include "device_matrix.h"
 #include "tune/base/block_sizes.h"
 #include "tune/base/program.h"
 #include "tune/base/progress.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +32,7 @@ struct matrix_files matrix_files_parse(int argc, char **argv, const char *usage,
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
   struct matrix_files files = {.eps = default_eps};
-  for (int letter = 0; (letter = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;) {
+  for (int letter = 0; (letter = next_option(argc, argv, ":ho:", known, argv[0])) != -1;) {
     switch (letter) {
     case 'o': files.output = optarg; break;
     case 'b': files.blocks = optarg; break;
@@ -40,27 +40,12 @@ struct matrix_files matrix_files_parse(int argc, char **argv, const char *usage,
     case 'n': files.electrons = optarg; break;
     case '1': files.is_alone = true; break;
     case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-    case ':': die("%s needs a value", argv[optind - 1]);
-    default: die("there is no option %s; see c_acc %s --help", argv[optind - 1], argv[0]);
+    default: break;
     }
   }
   files.inputs = argv + optind;
   files.input_count = argc - optind;
   return files;
-}
-
-c_bsm_info matrix_info(c_bsm_matrix matrix) {
-  c_bsm_info info = {.size = sizeof info};
-  must(c_bsm_query(matrix, &info));
-  return info;
-}
-
-c_bsm_matrix matrix_like(c_bsm_info info) {
-  c_bsm_shape shape = shape_from(&info);
-  shape.ranks = world.ranks;
-  c_bsm_matrix matrix = NULL;
-  must(c_bsm_create(info.device, &shape, &matrix));
-  return matrix;
 }
 
 static void check_folder_of(const char *path) {
@@ -84,7 +69,7 @@ static c_bsm_matrix read_matrix(c_bsm_file file, const char *origin) {
 
 /* A real symmetric matrix becomes a Hermitian one. */
 static void convert(c_bsm_matrix *matrix, c_smm_type type) {
-  c_bsm_info info = matrix_info(*matrix);
+  c_bsm_info info = info_of(*matrix);
   if (info.type == type) return;
   if (type_parts(info.type) == 1 && info.symmetry != C_BSM_GENERAL) info.symmetry = C_BSM_HERMITIAN;
   info.type = type;
@@ -105,11 +90,11 @@ void matrix_files_read(const struct matrix_files *files, c_bsm_matrix *matrices)
   free(sizes.of);
   if (files->input_count == 1) return;
 
-  const c_bsm_info first = matrix_info(matrices[0]);
+  const c_bsm_info first = info_of(matrices[0]);
   matrices[1] = read_matrix((c_bsm_file){sizeof(c_bsm_file), files->inputs[1], first.block_columns,
                                          .row_sizes = first.column_sizes},
                             files->inputs[0]);
-  const c_smm_type second = matrix_info(matrices[1]).type;
+  const c_smm_type second = info_of(matrices[1]).type;
   if (second == first.type) return;
   const bool is_complex = type_parts(first.type) == 2 || type_parts(second) == 2;
   for (int i = 0; i < 2; ++i)

@@ -32,9 +32,4 @@ void matrix_files_read(const struct matrix_files *files, c_bsm_matrix *matrices)
 /* Writes the output, if there is one, and ends the progress reports. */
 void matrix_files_write(const struct matrix_files *files, c_bsm_matrix matrix);
 
-c_bsm_info matrix_info(c_bsm_matrix matrix);
-
-/* A matrix without blocks, with the sizes, type and symmetry that `info` has. */
-c_bsm_matrix matrix_like(c_bsm_info info);
-
 #endif

@@ -1,11 +1,11 @@
 /* c_acc merge */
 #include "tune/tables/merge.h"
 
+#include "arguments.h"
 #include "commands.h"
 #include "smm/base/settings.h"
 #include "tune/base/program.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 
 static const char usage[] =
@@ -25,13 +25,12 @@ int merge_command(int argc, char **argv) {
   static const struct option known[] = {
       {"table", required_argument, NULL, 't'}, {"help", no_argument, NULL, 'h'}, {0}};
   const char *path = NULL;
-  for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-    switch (letter) {
-    case 't': path = optarg; break;
-    case 'h': puts(usage); return EXIT_SUCCESS;
-    case ':': die("%s needs a value", argv[optind - 1]);
-    default: die("there is no option %s; see c_acc merge --help", argv[optind - 1]);
+  for (int letter = 0; (letter = next_option(argc, argv, ":h", known, argv[0])) != -1;) {
+    if (letter == 'h') {
+      puts(usage);
+      return EXIT_SUCCESS;
     }
+    path = optarg;
   }
   const int count = argc - optind;
   if (!count) die("merge needs a table to add; see c_acc merge --help");

@@ -1,5 +1,6 @@
 /* c_acc multiply */
 #include "commands.h"
+#include "device_matrix.h"
 #include "matrix_files.h"
 #include "tune/base/program.h"
 #include "tune/base/progress.h"
@@ -21,8 +22,8 @@ int multiply_command(int argc, char **argv) {
   c_bsm_matrix inputs[2];
   matrix_files_read(&files, inputs);
 
-  c_bsm_info shape = matrix_info(inputs[1]);
-  const c_bsm_info a = matrix_info(inputs[0]);
+  c_bsm_info shape = info_of(inputs[1]);
+  const c_bsm_info a = info_of(inputs[0]);
   shape.block_rows = a.block_rows;
   shape.row_sizes = a.row_sizes;
   shape.symmetry = C_BSM_GENERAL;
@@ -39,7 +40,7 @@ int multiply_command(int argc, char **argv) {
   const double seconds = seconds_now() - start;
   matrix_files_write(&files, product.c);
 
-  const c_bsm_info c = matrix_info(product.c);
+  const c_bsm_info c = info_of(product.c);
   printf("rows %" PRId64 "\ncolumns %" PRId64 "\nblocks %" PRId64 "\n", c.rows, c.columns,
          c.all_blocks);
   printf("flops %" PRIu64 "\nseconds %.3f\n", report.flops, seconds);

@@ -1,8 +1,8 @@
 #include "options.h"
 
+#include "arguments.h"
 #include "tune/peers/contender.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,8 +68,7 @@ static void add_workload(struct options *options, const char *word, const struct
       source.layout = recording->stacks->layout;
     }
   }
-  if (common->type && !type_named(common->type, &source.recipe.type))
-    die("--type is \"%s\"; use double, float, complex-double or complex-float", common->type);
+  if (common->type) source.recipe.type = parse_type(common->type);
   if (common->layout && !layout_named(common->layout, &source.layout))
     die("--layout is \"%s\"; use normal or transposed", common->layout);
   if (common->shapes || source.generate)
@@ -91,7 +90,7 @@ struct options options_parse(int argc, char **argv, const char *usage, const cha
   struct common common = {.source = {.recipe = {.stacks = 8, .entries = 30000, .seed = 1},
                                      .layout = C_SMM_B_TRANSPOSED}};
   struct recipe *recipe = &common.source.recipe;
-  for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+  for (int letter = 0; (letter = next_option(argc, argv, ":h", known, "stacks")) != -1;) {
     switch (letter) {
     case 's': common.shapes = optarg; break;
     case 'e': recipe->entries = (int)parse_number("--entries", optarg, 1, 10000000); break;
@@ -109,8 +108,7 @@ struct options options_parse(int argc, char **argv, const char *usage, const cha
       options.peers[options.peer_count++] = optarg;
       break;
     case 'h': printf("%s\n%s%s", usage, help, more_options); exit(EXIT_SUCCESS);
-    case ':': die("%s needs a value", argv[optind - 1]);
-    default: die("there is no option %s; see c_acc %s --help", argv[optind - 1], argv[0]);
+    default: break;
     }
   }
   if (optind == argc) add_workload(&options, "product", &common);

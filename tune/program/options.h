@@ -1,4 +1,4 @@
-/* The command line of `c_acc bench` and `c_acc trial`. */
+/* The command line of `c_acc bench`, `c_acc blocks` and `c_acc trial`. */
 #ifndef TUNE_OPTIONS_H
 #define TUNE_OPTIONS_H
 

@@ -2,14 +2,13 @@
 #include "products.h"
 
 #include "algebra.h"
+#include "arguments.h"
 #include "distributed_timing.h"
 #include "product_timing.h"
 #include "report.h"
 #include "tune/workloads/liquid.h"
 #include "tune/workloads/recorded_product.h"
-#include "tune/workloads/recording.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,17 +58,14 @@ static struct command parse(int argc, char **argv) {
                                         {0}};
   struct command command = {.requests = allocate_zeroed((size_t)argc, sizeof(struct request)),
                             .timing.runs = 3};
-  for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+  for (int letter = 0; (letter = next_option(argc, argv, ":h", known, "whole products")) != -1;) {
     switch (letter) {
     case 'l':
     case 'p':
       command.requests[command.count++] =
           (struct request){.text = optarg, .is_liquid = letter == 'l'};
       break;
-    case 't':
-      if (!type_named(optarg, &command.type))
-        die("--type is \"%s\"; use double, float, complex-double or complex-float", optarg);
-      break;
+    case 't': command.type = parse_type(optarg); break;
     case 'n': command.timing.runs = (int)parse_number("--runs", optarg, 1, 1000); break;
     case 'r': command.timing.is_resident_only = true; break;
     case 's': command.is_symmetric = true; break;
@@ -77,8 +73,7 @@ static struct command parse(int argc, char **argv) {
     case 'c': command.is_csv = true; break;
     case '1': command.is_alone = true; break;
     case 'h': fputs(PRODUCTS_HELP, stdout); exit(EXIT_SUCCESS);
-    case ':': die("%s needs a value", argv[optind - 1]);
-    default: die("whole products have no option %s; see c_acc bench --help", argv[optind - 1]);
+    default: break;
     }
   }
   if (optind < argc) die("\"%s\" needs a --liquid or --product of its own", argv[optind]);

@@ -1,12 +1,12 @@
 /* c_acc bench --density */
 #include "purifications.h"
 
-#include "matrix_files.h"
+#include "arguments.h"
+#include "device_matrix.h"
 #include "tune/base/program.h"
 #include "tune/base/progress.h"
 #include "tune/workloads/insulator.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,23 +20,6 @@ bool asks_for_purifications(int argc, char **argv) {
   for (int i = 1; i < argc; ++i)
     if (strncmp(argv[i], "--density", 9) == 0) return true;
   return false;
-}
-
-static c_bsm_matrix upload(const struct block_matrix *triangle) {
-  c_bsm_matrix matrix = matrix_like((c_bsm_info){.device = C_ACC_SELECTED,
-                                                 .block_rows = triangle->block_rows,
-                                                 .block_columns = triangle->block_columns,
-                                                 .row_sizes = triangle->row_sizes,
-                                                 .column_sizes = triangle->column_sizes,
-                                                 .symmetry = C_BSM_SYMMETRIC});
-  const c_bsm_input input = {.size = sizeof input,
-                             .count = block_matrix_count(triangle),
-                             .row_starts = triangle->row_starts,
-                             .columns = triangle->columns,
-                             .values = triangle->values,
-                             .elements = block_matrix_elements(triangle)};
-  must(c_bsm_set(matrix, &input, NULL));
-  return matrix;
 }
 
 /* y = A x + beta y */
@@ -58,7 +41,7 @@ struct errors {
 };
 
 static struct errors measure_errors(c_bsm_matrix h, c_bsm_matrix p, int64_t electrons) {
-  const size_t rows = (size_t)matrix_info(h).rows;
+  const size_t rows = (size_t)info_of(h).rows;
   double *x = allocate_zeroed(4 * rows, sizeof *x), *p_x = x + rows, *h_x = p_x + rows,
          *commuted = h_x + rows;
   uint64_t state = 2;
@@ -98,9 +81,11 @@ static void run(int edge, int warm_runs, bool is_first, bool is_csv) {
   struct insulator model;
   progress_set("making the model");
   const char *fault = insulator_make(edge, &model);
-  if (fault) progress_end();
-  if (fault) die("--density is %d; %s", edge, fault);
-  c_bsm_matrix h = upload(&model.hamiltonian), p = matrix_like(matrix_info(h));
+  if (fault) {
+    progress_end();
+    die("--density is %d; %s", edge, fault);
+  }
+  c_bsm_matrix h = upload_matrix(&model.hamiltonian, NULL), p = matrix_like(info_of(h));
   block_matrix_free(&model.hamiltonian);
 
   const c_bsm_solution first = solve(h, model.electrons, p);
@@ -115,7 +100,7 @@ static void run(int edge, int warm_runs, bool is_first, bool is_csv) {
   }
   progress_end();
 
-  const c_bsm_info info = matrix_info(p);
+  const c_bsm_info info = info_of(p);
   const struct {
     const char *heading;
     int digits;
@@ -152,14 +137,13 @@ int purifications_command(int argc, char **argv) {
                                         {0}};
   int *edges = allocate_zeroed((size_t)argc, sizeof *edges), count = 0, warm_runs = 1;
   bool is_csv = false;
-  for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+  for (int letter = 0; (letter = next_option(argc, argv, ":h", known, "--density")) != -1;) {
     switch (letter) {
     case 'd': edges[count++] = (int)parse_number("--density", optarg, 1, 400); break;
     case 'n': warm_runs = (int)parse_number("--runs", optarg, 0, 1000); break;
     case 'c': is_csv = true; break;
     case 'h': fputs(PURIFICATIONS_HELP, stdout); exit(EXIT_SUCCESS);
-    case ':': die("%s needs a value", argv[optind - 1]);
-    default: die("--density has no option %s; see c_acc bench --help", argv[optind - 1]);
+    default: break;
     }
   }
   if (optind < argc) die("\"%s\" needs a --density of its own", argv[optind]);

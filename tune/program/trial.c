@@ -1,13 +1,13 @@
 /* c_acc trial */
 #include "commands.h"
 #include "options.h"
+#include "tune/base/reader.h"
 #include "tune/peers/contender.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BATCH = 4096 };
 #define SAMPLE_SECONDS 0.0008
 
 static const char usage[] =
@@ -48,15 +48,19 @@ static void parse_line(char *line, struct subject *subjects, int subject_count,
     die("a plan is longer than %d characters", C_SMM_MAX_PLAN_BYTES - 1);
 }
 
-static int read_batch(struct subject *subjects, int subject_count, struct candidate *batch) {
+/* Reads all of a batch, however long. A tuner reads no answer until it has written the batch, so
+ * answering earlier would leave both waiting on full pipes. */
+static int read_batch(struct subject *subjects, int subject_count, struct candidate **batch) {
   char line[2 * C_SMM_MAX_PLAN_BYTES];
   int count = 0;
-  while (count < MAX_BATCH && fgets(line, sizeof line, stdin)) {
+  while (fgets(line, sizeof line, stdin)) {
     line[strcspn(line, "\r\n")] = '\0';
-    if (*line)
-      parse_line(line, subjects, subject_count, &batch[count++]);
-    else if (count)
+    if (*line) {
+      *batch = with_room(*batch, count, sizeof **batch);
+      parse_line(line, subjects, subject_count, &(*batch)[count++]);
+    } else if (count) {
       break;
+    }
   }
   return count;
 }
@@ -138,8 +142,8 @@ int trial_command(int argc, char **argv) {
   }
   say_ready();
 
-  static struct candidate batch[MAX_BATCH];
-  for (int size = 0; (size = read_batch(subjects, count, batch));) {
+  struct candidate *batch = NULL;
+  for (int size = 0; (size = read_batch(subjects, count, &batch));) {
     /* Consecutive candidates often need the same kernel. Only the first is compiled here, since a
      * second thread would just wait for it. */
 #pragma omp parallel for schedule(dynamic)
@@ -157,6 +161,7 @@ int trial_command(int argc, char **argv) {
     workload_free(&subjects[i].workload);
     free(subjects[i].right_plans);
   }
+  free(batch);
   free(subjects);
   options_free(&options);
   must(c_smm_finalize());

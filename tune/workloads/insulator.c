@@ -11,27 +11,14 @@ static double level(int index) {
   return 0.5 + 1.5 * (index - OCCUPIED) / (LEVELS - OCCUPIED - 1);
 }
 
-/* The liquid's block has the norm 10^(-3 d), and so tells the distance. */
-static void make_block(const struct block_matrix *liquid, int64_t from, bool is_diagonal,
-                       int64_t to) {
-  double *values = liquid->values, *made = values + to * ELEMENTS;
-  const double norm = sqrt(block_matrix_squared_norm(liquid, from));
+/* Turns a block of the liquid into one of the Hamiltonian. Its norm is 10^(-3 d), and so tells the
+ * distance d. */
+static void make_block(const struct block_matrix *matrix, int64_t block, bool is_diagonal) {
+  double *values = (double *)matrix->values + matrix->offsets[block];
+  const double norm = sqrt(block_matrix_squared_norm(matrix, block));
   const double factor = is_diagonal ? 0 : COUPLING * pow(norm, 0.25) / norm;
-  for (int i = 0; i < ELEMENTS; ++i) made[i] = factor * values[from * ELEMENTS + i];
-  for (int i = 0; is_diagonal && i < LEVELS; ++i) made[i * LEVELS + i] = level(i);
-}
-
-/* All blocks have one size, so the offsets stay right while the blocks move to the front. */
-static void keep_upper_triangle(const struct block_matrix *matrix) {
-  int64_t kept = 0, block = 0;
-  for (int32_t row = 0; row < matrix->block_rows; ++row) {
-    for (; block < matrix->row_starts[row + 1]; ++block) {
-      if (matrix->columns[block] < row) continue;
-      make_block(matrix, block, matrix->columns[block] == row, kept);
-      matrix->columns[kept++] = matrix->columns[block];
-    }
-    matrix->row_starts[row + 1] = kept;
-  }
+  for (int i = 0; i < ELEMENTS; ++i) values[i] *= factor;
+  for (int i = 0; is_diagonal && i < LEVELS; ++i) values[i * LEVELS + i] = level(i);
 }
 
 const char *insulator_make(int edge, struct insulator *model) {
@@ -47,8 +34,12 @@ const char *insulator_make(int edge, struct insulator *model) {
   block_matrix_free(&product.c);
   if (!is_made) return "there is not enough host memory";
 
-  keep_upper_triangle(&model->hamiltonian);
-  const int64_t sites = model->hamiltonian.block_rows;
+  struct block_matrix *matrix = &model->hamiltonian;
+  block_matrix_keep_triangle(matrix);
+  for (int32_t row = 0; row < matrix->block_rows; ++row)
+    for (int64_t block = matrix->row_starts[row]; block < matrix->row_starts[row + 1]; ++block)
+      make_block(matrix, block, matrix->columns[block] == row);
+  const int64_t sites = matrix->block_rows;
   model->electrons = sites * 2 * OCCUPIED;
   for (int i = 0; i < OCCUPIED; ++i) model->uncoupled_energy += 2 * (double)sites * level(i);
   return NULL;

@@ -16,6 +16,15 @@ static bool is_heading(const struct reader *reader) {
          (begins_with(reader, "version") && reader->field_count == 2);
 }
 
+/* For a line above the first heading. A title may hold a few numbers, as in "2026 water", or begin
+ * like a heading, as in "Stack samples". A line with four numbers is taken for damaged data. */
+static bool is_title(const struct reader *reader) {
+  int numbers = 0;
+  for (int i = 0; i < reader->field_count; ++i)
+    numbers += isdigit((unsigned char)*reader->fields[i]) != 0;
+  return numbers < (is_heading(reader) ? 1 : 4);
+}
+
 bool type_named(const char *text, c_smm_type *type) {
   for (*type = 0; *type < TYPE_COUNT; ++*type)
     if (strcasecmp(text, type_name(*type)) == 0) return true;
@@ -68,7 +77,8 @@ static struct task read_task(const struct reader *reader) {
 
 static struct stack read_stack(struct reader *reader, long most_entries) {
   static const char forms[] = "\"stack uniform COUNT\" or \"stack mixed COUNT\"";
-  if (!begins_with(reader, "stack")) DIE_AT(reader, "expected %s", forms);
+  if (!begins_with(reader, "stack"))
+    DIE_AT(reader, "expected %s, but found \"%s\"", forms, reader->fields[0]);
   const struct kind kind = read_ending(reader, 3, forms);
   struct stack stack = {.is_mixed = strcasecmp(reader->fields[1], "mixed") == 0,
                         .type = kind.type,
@@ -119,14 +129,15 @@ void recording_read(const char *path, bool may_be_idle, struct recording *record
   name_recording(path, recording);
 
   long entries = 0;
-  bool has_title = false, has_version = false;
+  bool has_title = false, has_begun = false;
   while (read_fields(&reader)) {
-    const bool is_title = !is_heading(&reader) && !isdigit((unsigned char)*reader.fields[0]);
-    has_title |= is_title;
-    if (is_title && !recording->stack_count) continue;
+    if (!has_begun && is_title(&reader)) {
+      has_title = true;
+      continue;
+    }
+    has_begun = true;
     if (is_heading(&reader) && begins_with(&reader, "version")) {
       check_version(&reader, VERSION);
-      has_version = true;
     } else if (begins_with(&reader, "flops")) {
       recording->totals =
           with_room(recording->totals, recording->total_count, sizeof(struct total));
@@ -140,7 +151,7 @@ void recording_read(const char *path, bool may_be_idle, struct recording *record
     }
   }
   fclose(reader.file);
-  const bool is_idle = may_be_idle && (has_version || !has_title);
+  const bool is_idle = may_be_idle && (has_begun || !has_title);
   if (!entries && !recording->total_count && !is_idle)
     die("%s holds no stack; one begins with a line \"stack uniform COUNT\"", path);
   check_c_blocks(path, recording);
