@@ -1,5 +1,6 @@
 #include "transfer.h"
 
+#include "bsm/host/team.h"
 #include "common/arithmetic.h"
 #include "common/status.h"
 
@@ -16,13 +17,15 @@ enum {
 
 struct staging {
   c_acc_stream stream;
+  struct team team;
   size_t bytes, chunk_bytes, chunks; /* of the whole transfer */
   char *pinned;
   c_acc_event is_copied[CHUNKS];
 };
 
-static void copy_in_parallel(char *to, const char *from, size_t bytes) {
-#pragma omp parallel for schedule(dynamic)
+static void copy_in_parallel(const struct team *team, char *to, const char *from, size_t bytes) {
+  (void)team;
+#pragma omp parallel for schedule(dynamic) num_threads(team->threads)
   for (size_t at = 0; at < bytes; at += SLICE_BYTES)
     memcpy(to + at, from + at, MIN(SLICE_BYTES, bytes - at));
 }
@@ -39,7 +42,7 @@ static c_acc_status stage_in(const struct staging *staging, char *to, const char
   for (size_t chunk = 0; chunk < staging->chunks; ++chunk) {
     const size_t at = chunk * staging->chunk_bytes, bytes = bytes_of(staging, chunk);
     TRY(c_acc_event_synchronize(staging->is_copied[chunk % CHUNKS]));
-    copy_in_parallel(pinned_chunk(staging, chunk), from + at, bytes);
+    copy_in_parallel(&staging->team, pinned_chunk(staging, chunk), from + at, bytes);
     TRY(c_acc_copy_to_device(to + at, pinned_chunk(staging, chunk), bytes, staging->stream));
     TRY(c_acc_event_record(staging->is_copied[chunk % CHUNKS], staging->stream));
   }
@@ -54,8 +57,8 @@ static c_acc_status stage_out(const struct staging *staging, char *to, const cha
       TRY(c_acc_event_record(staging->is_copied[asked % CHUNKS], staging->stream));
     }
     TRY(c_acc_event_synchronize(staging->is_copied[chunk % CHUNKS]));
-    copy_in_parallel(to + chunk * staging->chunk_bytes, pinned_chunk(staging, chunk),
-                     bytes_of(staging, chunk));
+    copy_in_parallel(&staging->team, to + chunk * staging->chunk_bytes,
+                     pinned_chunk(staging, chunk), bytes_of(staging, chunk));
   }
   return C_ACC_SUCCESS;
 }
@@ -70,7 +73,9 @@ static c_acc_status stage(struct call *call, void *to, const void *from, size_t 
   c_acc_status status = C_ACC_SUCCESS;
   for (int i = 0; i < CHUNKS && status == C_ACC_SUCCESS; ++i)
     status = c_acc_event_create(call->device, 0, &staging.is_copied[i]);
+  staging.team = team_begin(call, (double)bytes);
   if (status == C_ACC_SUCCESS) status = run(&staging, to, from);
+  team_end();
   for (int i = 0; i < CHUNKS; ++i) c_acc_event_destroy(staging.is_copied[i]);
   TRY(status);
   TRY(c_acc_stream_synchronize(call->stream));
