@@ -1,42 +1,12 @@
 /* The algebra that changes a matrix: the checks of its arguments, and the order of its results. */
-#include "algebra.h"
-
+#include "arguments.h"
 #include "bsm/algebra/copy.h"
 #include "bsm/algebra/numbers.h"
 #include "bsm/algebra/sums.h"
 #include "bsm/distributed/placement.h"
 #include "bsm/product/pool_bound.h"
-#include "common/input.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-
-static const char *const symmetry_names[] = {"general", "symmetric", "Hermitian"};
-
-c_acc_status check_alike(const char *one_name, const struct matrix *one, bool is_transposed,
-                         const char *other_name, const struct matrix *other) {
-  static const char *const axes[] = {"rows", "columns"};
-  if (one->type != other->type)
-    return FAIL(C_ACC_ERROR_ARGUMENT, "the types differ: %s is %s, and %s is %s", one_name,
-                type_name(one->type), other_name, type_name(other->type));
-  for (int axis = 0; axis < 2; ++axis) {
-    const struct partition *first = axis != is_transposed ? &one->columns : &one->rows;
-    const struct partition *second = axis ? &other->columns : &other->rows;
-    if (partitions_are_equal(first, second)) continue;
-    char first_name[32], second_name[32];
-    snprintf(first_name, sizeof first_name, "the %s of %s", axes[axis], one_name);
-    snprintf(second_name, sizeof second_name, "the %s of %s", axes[axis], other_name);
-    return partitions_check_equal(first_name, first, second_name, second);
-  }
-  return C_ACC_SUCCESS;
-}
-
-c_acc_status check_symmetry(const char *one_name, const struct matrix *one, const char *other_name,
-                            const struct matrix *other) {
-  if (one->symmetry == other->symmetry) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is %s, but %s is %s; c_bsm_copy changes the symmetry",
-              one_name, symmetry_names[one->symmetry], other_name, symmetry_names[other->symmetry]);
-}
 
 static c_acc_status check_factor(const char *name, union scalar factor,
                                  const struct matrix *result) {
@@ -46,20 +16,13 @@ static c_acc_status check_factor(const char *name, union scalar factor,
               name, real_at(result->type, &factor, 1));
 }
 
-static c_acc_status check_eps(const char *name, double eps) {
-  if (eps >= 0 && !isinf(eps)) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_ARGUMENT, "%s is %g; use 0 or a finite number above it", name, eps);
-}
-
-/* As a product's result does, this one takes the order that was found from more blocks, unless it
- * is so much fuller that it can tell a better one itself. Each order may be NULL. */
+/* Replaces the matrix's blocks. The orders are those of the operands, and each may be NULL. */
 static c_acc_status deliver(struct runner *runner, struct matrix *matrix,
                             const struct storage *result, struct order *one, struct order *other,
                             struct distribution *distribution) {
-  struct order *best = order_is_better(other, one) ? other : one;
-  const bool fits = best && matrix_full_blocks(matrix, result->blocks) <= 4 * best->blocks;
+  struct order *order = matrix_inherited_order(matrix, result, one, other);
   pool_bound_widen(&runner->call);
-  return collective_replace(&runner->call, matrix, result, fits ? best : NULL, distribution, NULL);
+  return collective_replace(&runner->call, matrix, result, order, distribution, NULL);
 }
 
 static c_acc_status copy(struct runner *runner, c_bsm_matrix from_handle, c_bsm_matrix to_handle) {
@@ -82,8 +45,7 @@ static c_acc_status copy(struct runner *runner, c_bsm_matrix from_handle, c_bsm_
   struct distribution *distribution = has_rows ? from->distribution : NULL;
   if (!has_rows || matrix_is_triangle(from) != matrix_is_triangle(to))
     TRY(distribute(runner, to, mark, &result, &distribution));
-  const bool order_fits = has_rows && partitions_are_equal(&to->rows, &to->columns);
-  return deliver(runner, to, &result, order_fits ? from->order : NULL, NULL, distribution);
+  return deliver(runner, to, &result, has_rows ? from->order : NULL, NULL, distribution);
 }
 
 static c_acc_status transpose(struct runner *runner, c_bsm_matrix from_handle,

@@ -1,6 +1,6 @@
 /* c_bsm_set and c_bsm_get: the checks of their arguments. */
 #include "bsm/matrix/blocks.h"
-#include "algebra.h"
+#include "arguments.h"
 #include "bsm/distributed/placement.h"
 #include "bsm/host/host.h"
 

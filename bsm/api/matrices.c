@@ -1,5 +1,5 @@
 /* c_bsm_create, c_bsm_destroy and c_bsm_query. */
-#include "algebra.h"
+#include "arguments.h"
 #include "bsm/base/lifecycle.h"
 #include "bsm/ranks/owners.h"
 

@@ -1,13 +1,11 @@
 /* c_bsm_multiply: the checks of its arguments, and the orders that it works in. */
 #include "bsm/distributed/multiply.h"
-#include "algebra.h"
+#include "arguments.h"
 #include "bsm/host/host.h"
 #include "bsm/product/pool_bound.h"
 #include "bsm/product/product.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
 static struct operand operand_of(struct matrix *matrix, c_bsm_operation operation) {
   bool is_transposed = operation != C_BSM_NONE;
@@ -41,8 +39,8 @@ static c_acc_status check_triangles(const struct product *product) {
   for (int i = 0; i < 2; ++i)
     if (matrix_is_triangle(operands[i]) && operands[i]->storage.blocks > C_BSM_MAX_BLOCKS / 2)
       return FAIL(C_ACC_ERROR_UNSUPPORTED,
-                  "%c stores %" PRId64 " blocks; the limit for a symmetric operand is %d", "AB"[i],
-                  operands[i] -> storage.blocks, C_BSM_MAX_BLOCKS / 2);
+                  "%c stores %" PRId64 " blocks; the limit for a symmetric operand is %d",
+                  i ? 'B' : 'A', operands[i]->storage.blocks, C_BSM_MAX_BLOCKS / 2);
   if (product->c->symmetry == C_BSM_HERMITIAN && real_at(product->type, &product->beta, 1) != 0)
     return FAIL(C_ACC_ERROR_ARGUMENT, "C is Hermitian, so product->beta must be real");
   return C_ACC_SUCCESS;
@@ -58,9 +56,7 @@ static c_acc_status read_product(struct call *call, const c_bsm_product *theirs,
   TRY(matrix_get(call, "product->c", given.c, ACCESS_REPLACE, c));
   TRY(input_check_range("product->a_operation", (int)given.a_operation, C_BSM_CONJUGATE_TRANSPOSE));
   TRY(input_check_range("product->b_operation", (int)given.b_operation, C_BSM_CONJUGATE_TRANSPOSE));
-  if (!(given.eps >= 0) || isinf(given.eps))
-    return FAIL(C_ACC_ERROR_ARGUMENT, "product->eps is %g; use 0 or a finite number above it",
-                given.eps);
+  TRY(check_eps("product->eps", given.eps));
   if (given.flags & ~(uint64_t)(C_BSM_KEEP_PATTERN | C_BSM_TIMED))
     return FAIL(C_ACC_ERROR_ARGUMENT, "product->flags has unknown bits: %#" PRIx64, given.flags);
 
@@ -69,19 +65,17 @@ static c_acc_status read_product(struct call *call, const c_bsm_product *theirs,
                               .b = operand_of(b, given.b_operation),
                               .c = *c,
                               .type = type,
-                              .alpha = scalar_one(type),
+                              .alpha = factor_of(type, given.alpha, 1),
+                              .beta = factor_of(type, given.beta, 0),
                               .eps = given.eps,
                               .keeps_pattern = given.flags & C_BSM_KEEP_PATTERN,
                               .is_timed = given.flags & C_BSM_TIMED,
                               .workspace_bytes = given.workspace_bytes};
-  if (given.alpha) memcpy(&product->alpha, given.alpha, (size_t)type_bytes(type));
-  if (given.beta) memcpy(&product->beta, given.beta, (size_t)type_bytes(type));
   TRY(check_fit(product));
   return check_triangles(product);
 }
 
-/* Only a square matrix is a graph. In a small or nearly full one, any order is as good as another.
- */
+/* Only a square matrix is a graph. In a small or nearly full one, all orders are equally good. */
 static bool gains_from_order(const struct matrix *matrix) {
   const int64_t rows = matrix->rows.count,
                 blocks = matrix_full_blocks(matrix, matrix->storage.blocks);
@@ -108,16 +102,6 @@ static c_acc_status get_order(struct call *call, const struct product *product,
   return status;
 }
 
-/* The result has the operands' neighbours, unless it is so much fuller than the matrix that gave
- * the order that it can tell a better one itself. */
-static struct order *inherited_order(const struct product *product, const struct storage *result,
-                                     struct order *of_a, struct order *of_b) {
-  struct order *best = order_is_better(of_b, of_a) ? of_b : of_a;
-  const bool fits = partitions_are_equal(&product->c->rows, &product->c->columns);
-  return best && fits && matrix_full_blocks(product->c, result->blocks) <= 4 * best->blocks ? best
-                                                                                            : NULL;
-}
-
 static c_acc_status multiply_alone(struct runner *runner, struct product *product,
                                    struct outcome *outcome, struct order **order) {
   struct call *call = &runner->call;
@@ -134,7 +118,7 @@ static c_acc_status multiply_alone(struct runner *runner, struct product *produc
   product->inner_order = takes_b ? column_order : row_order;
   TRY(product_end_phase(call, product, outcome, &outcome->report.order_seconds));
   TRY(runner_multiply(runner, product, row_order, column_order, outcome));
-  *order = inherited_order(product, &outcome->storage, row_order, column_order);
+  *order = matrix_inherited_order(product->c, &outcome->storage, row_order, column_order);
   return C_ACC_SUCCESS;
 }
 

@@ -1,6 +1,6 @@
 /* The algebra that gives numbers to the host: the checks of its arguments. */
 #include "bsm/algebra/numbers.h"
-#include "algebra.h"
+#include "arguments.h"
 #include "bsm/distributed/placement.h"
 
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 /* c_bsm_take: the checks of its arguments. */
 #include "bsm/distributed/take.h"
-#include "algebra.h"
-#include "common/input.h"
+#include "arguments.h"
 
 static c_acc_status read_selection(const c_bsm_selection *theirs, c_bsm_selection *selection) {
   TRY(input_read_struct("selection", theirs, selection, sizeof *selection));
@@ -20,6 +19,7 @@ static c_acc_status take(struct runner *runner, c_bsm_matrix from_handle,
   struct matrix *from = NULL, *to = NULL;
   c_bsm_selection selection;
   TRY(matrix_get(call, "from", from_handle, ACCESS_READ, &from));
+  /* This is checked as for a call without ranks, since only `from` must be on them. */
   TRY(matrix_get(&(struct call){.device = call->device}, "to", to_handle, ACCESS_REPLACE, &to));
   if (to->ranks) return FAIL(C_ACC_ERROR_ARGUMENT, "to is distributed; create it without ranks");
   TRY(check_alike("from", from, false, "to", to));

@@ -1,7 +1,6 @@
 /* c_bsm_multiply_vectors: the checks of its arguments, and the way of its vectors to the device. */
-#include "algebra.h"
+#include "arguments.h"
 #include "bsm/algebra/numbers.h"
-#include "common/input.h"
 
 #include <inttypes.h>
 
@@ -39,10 +38,21 @@ static c_acc_status check_vectors(const struct call *call, c_bsm_memory memory,
                            span_of(vectors), NULL);
 }
 
-static bool first_vectors_overlap(const struct vectors *x, const struct vectors *y) {
-  const uintptr_t x_start = (uintptr_t)x->values, y_start = (uintptr_t)y->values;
-  return x_start < y_start + (size_t)y->length * y->element_bytes &&
-         y_start < x_start + (size_t)x->length * x->element_bytes;
+static uintptr_t start_of(const struct vectors *vectors, int64_t index) {
+  return (uintptr_t)vectors->values + (size_t)(index * vectors->stride) * vectors->element_bytes;
+}
+
+/* The vectors of one may lie in the gaps between those of the other. */
+static bool overlap(const struct vectors *x, const struct vectors *y) {
+  for (int64_t i = 0, j = 0; i < x->count && j < y->count;) {
+    if (start_of(x, i) + (size_t)x->length * x->element_bytes <= start_of(y, j))
+      ++i;
+    else if (start_of(y, j) + (size_t)y->length * y->element_bytes <= start_of(x, i))
+      ++j;
+    else
+      return true;
+  }
+  return false;
 }
 
 static void copy_vectors(const struct vectors *vectors, void *to, int64_t to_stride,
@@ -53,33 +63,29 @@ static void copy_vectors(const struct vectors *vectors, void *to, int64_t to_str
            (size_t)(vectors->length * bytes));
 }
 
-typedef c_acc_status copy_function(void *to, const void *from, size_t bytes, c_acc_stream stream);
-
-static c_acc_status enqueue_copies(const struct call *call, copy_function *copy,
-                                   const struct vectors *vectors, void *to, int64_t to_stride,
-                                   const void *from, int64_t from_stride) {
+static c_acc_section section_of(const struct vectors *vectors) {
   const int64_t bytes = (int64_t)vectors->element_bytes;
-  for (int64_t i = 0; i < vectors->count && vectors->length; ++i)
-    TRY(copy((char *)to + i * to_stride * bytes, (const char *)from + i * from_stride * bytes,
-             (size_t)(vectors->length * bytes), call->stream));
-  return C_ACC_SUCCESS;
+  return (c_acc_section){.size = sizeof(c_acc_section),
+                         .element_bytes = vectors->element_bytes,
+                         .rank = 2,
+                         .counts = {(size_t)vectors->length, (size_t)vectors->count},
+                         .strides = {bytes, vectors->stride * bytes}};
 }
 
 static size_t packed_bytes(const struct vectors *vectors) {
   return (size_t)(vectors->count * vectors->length) * vectors->element_bytes;
 }
 
-/* Makes room on the device for the vectors without their gaps, and fills it if it is read.
- */
+/* Makes room on the device for the vectors without their gaps, and fills it if it is read. */
 static c_acc_status bring(struct call *call, const struct vectors *vectors, bool is_read,
                           void **on_device) {
   const size_t bytes = packed_bytes(vectors);
+  const c_acc_section section = section_of(vectors);
   void *pinned = NULL;
   TRY(call_allocate(call, C_ACC_MEMORY_DEVICE, bytes, on_device));
   if (!is_read) return C_ACC_SUCCESS;
   if (vectors->is_on_device)
-    return enqueue_copies(call, c_acc_copy_on_device, vectors, *on_device, vectors->length,
-                          vectors->values, vectors->stride);
+    return c_acc_copy_on_device_strided(*on_device, NULL, vectors->values, &section, call->stream);
   TRY(call_allocate(call, C_ACC_MEMORY_PINNED, bytes, &pinned));
   copy_vectors(vectors, pinned, vectors->length, vectors->values, vectors->stride);
   return c_acc_copy_to_device(*on_device, pinned, bytes, call->stream);
@@ -90,6 +96,7 @@ static c_acc_status multiply_via_host(struct runner *runner, struct vector_produ
                                       const struct vectors *x, const struct vectors *y) {
   struct call *call = &runner->call;
   const c_smm_type type = runner->type;
+  const c_acc_section section = section_of(y);
   void *theirs = product.y;
   const void *result = NULL;
   if (call_rank(call) != 0) product.beta = (union scalar){0};
@@ -104,7 +111,7 @@ static c_acc_status multiply_via_host(struct runner *runner, struct vector_produ
   TRY(collective_reduce(call, (void *)result, y->count * y->length * type_parts(type),
                         type_is_single(type) ? C_BSM_SUM_FLOAT : C_BSM_SUM_DOUBLE));
   if (y->is_on_device)
-    return enqueue_copies(call, c_acc_copy_to_device, y, theirs, y->stride, result, y->length);
+    return c_acc_copy_to_device_strided(theirs, &section, result, NULL, call->stream);
   copy_vectors(y, theirs, y->stride, result, y->length);
   return C_ACC_SUCCESS;
 }
@@ -129,8 +136,7 @@ static c_acc_status multiply(struct runner *runner, const c_bsm_vector_product *
   TRY(check_vectors(&runner->call, given.memory, &x));
   TRY(check_vectors(&runner->call, given.memory, &y));
   if (!span_of(&y)) return C_ACC_SUCCESS;
-  if (width && first_vectors_overlap(&x, &y))
-    return FAIL(C_ACC_ERROR_ARGUMENT, "product->y overlaps product->x");
+  if (width && overlap(&x, &y)) return FAIL(C_ACC_ERROR_ARGUMENT, "product->y overlaps product->x");
 
   const struct vector_product product = {.a = a,
                                          .operation = given.operation,

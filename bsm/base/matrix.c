@@ -85,6 +85,13 @@ void matrices_withdraw_all(void) {
   if (leaked) c_acc_log(1, "leaked: %zu matrix handle(s)", leaked);
 }
 
+struct order *matrix_inherited_order(const struct matrix *matrix, const struct storage *result,
+                                     struct order *one, struct order *other) {
+  struct order *best = order_is_better(other, one) ? other : one;
+  if (!best || matrix_full_blocks(matrix, result->blocks) > 4 * best->blocks) return NULL;
+  return partitions_are_equal(&matrix->rows, &matrix->columns) ? best : NULL;
+}
+
 void matrix_replace(struct call *call, struct matrix *matrix, const struct storage *storage,
                     struct order *order) {
   const struct storage_arrays arrays = storage_arrays(storage);

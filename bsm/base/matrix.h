@@ -32,8 +32,7 @@ static inline bool matrix_is_triangle(const struct matrix *matrix) {
   return matrix->symmetry != C_BSM_GENERAL;
 }
 
-/* About how many blocks the full matrix has if it stores so many. It is exact with a full diagonal.
- */
+/* The blocks of the full matrix if it stores so many. This assumes that the diagonal is present. */
 static inline int64_t matrix_full_blocks(const struct matrix *matrix, int64_t stored) {
   const int64_t mirrored = matrix_is_triangle(matrix) ? stored - matrix->rows.count : 0;
   return mirrored > 0 ? stored + mirrored : stored;
@@ -77,6 +76,12 @@ void matrices_withdraw_all(void);
 
 /* For a matrix that has no handle. It may be only partly built, with the rest zeroed. */
 void matrix_delete(struct matrix *matrix);
+
+/* The order that a result for this matrix takes over from its operands: the one that was found from
+ * more blocks. It is NULL if the matrix is not square, or if the result is so much fuller that it
+ * should get an order of its own. Each order may be NULL. */
+struct order *matrix_inherited_order(const struct matrix *matrix, const struct storage *result,
+                                     struct order *one, struct order *other);
 
 /* Frees them in the stream's order. */
 void matrix_free_bandings(struct matrix *matrix, c_acc_stream stream);

@@ -10,8 +10,8 @@ struct partition {
   int32_t *sizes_on_device; /* the same */
   int32_t smallest, largest;
   int64_t total;
-  int64_t quads; /* the same with each size counted in started fours */
-  /* With each size counted in started eights: their sum, and their greatest common divisor. */
+  int64_t quads; /* the sum of the sizes, each divided by 4 and rounded up */
+  /* Of the sizes divided by 8 and rounded up: their sum, and their greatest common divisor. */
   int64_t octets;
   int32_t common_octets;
 };
@@ -27,7 +27,7 @@ static inline uint64_t partition_hash(const struct partition *partition) {
   return hash_of(0, partition->sizes, (size_t)partition->count * sizeof *partition->sizes);
 }
 
-/* Gives some of the sizes of `whole` those of its figures by which kernels are chosen. */
+/* `part` has some of the blocks of `whole`. Makes a product choose the same kernels for both. */
 static inline void partition_pose_as(struct partition *part, const struct partition *whole) {
   part->smallest = whole->smallest;
   part->largest = whole->largest;

@@ -22,12 +22,8 @@ c_acc_status ranks_publish(const c_bsm_transport *transport, c_bsm_ranks *handle
   return C_ACC_SUCCESS;
 }
 
-struct ranks *ranks_find(c_bsm_ranks handle) {
-  return handle_table_find(&table, handle);
-}
-
 c_acc_status ranks_get(const char *name, c_bsm_ranks handle, struct ranks **ranks) {
-  *ranks = ranks_find(handle);
+  *ranks = handle_table_find(&table, handle);
   if (*ranks) return C_ACC_SUCCESS;
   return FAIL(C_ACC_ERROR_HANDLE,
               "%s (%p) is not a live set of ranks: its communicator was freed, or it never had one",

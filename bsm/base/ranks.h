@@ -8,7 +8,7 @@
 enum {
   RECENT_DISTRIBUTIONS = 6, /* more than one call uses */
   STAGING_SLOTS = 16,
-  SCOPE_DEPTHS = 8 /* outside of any, the client's six, and ours */
+  SCOPE_DEPTHS = 8 /* outside of any scope, the client's six, and one of the library's own */
 };
 
 /* What copies messages between the device and pinned memory, in one direction. */
@@ -23,8 +23,8 @@ struct ranks {
   c_bsm_transport transport;
   uint64_t sent_bytes;
   uint64_t matrices;                                 /* that were created so far */
+  int device;                                        /* of those matrices */
   int scopes;                                        /* that are open */
-  int device;                                        /* of those */
   struct distribution *recent[RECENT_DISTRIBUTIONS]; /* the latest used first; the same on all */
   struct staging_lane outwards, inwards;             /* made on first use */
 };
@@ -44,10 +44,7 @@ static inline int call_rank_count(const struct call *call) {
 
 c_acc_status ranks_publish(const c_bsm_transport *transport, c_bsm_ranks *handle);
 
-/* NULL unless the handle is live. */
-struct ranks *ranks_find(c_bsm_ranks handle);
-
-/* The same with an error. `name` is the argument's. */
+/* Refuses a handle that is not live. `name` is the argument's. */
 c_acc_status ranks_get(const char *name, c_bsm_ranks handle, struct ranks **ranks);
 
 void ranks_withdraw(c_bsm_ranks handle);

@@ -1,6 +1,6 @@
-/* What the public functions on matrices share. */
-#ifndef BSM_API_ALGEBRA_H
-#define BSM_API_ALGEBRA_H
+/* How the public functions on matrices begin and end, and the checks that several of them make. */
+#ifndef BSM_API_ARGUMENTS_H
+#define BSM_API_ARGUMENTS_H
 
 #include "bsm/algebra/runner.h"
 #include "bsm/ranks/collective.h"
@@ -49,6 +49,8 @@ static inline c_acc_status check_square(const struct matrix *matrix) {
   return partitions_check_equal("the matrix's rows", &matrix->rows, "its columns",
                                 &matrix->columns);
 }
+
+c_acc_status check_eps(const char *name, double eps);
 
 /* Refuses matrices that differ in type or block sizes, once `one` is transposed or not. */
 c_acc_status check_alike(const char *one_name, const struct matrix *one, bool is_transposed,
