@@ -1,6 +1,6 @@
 /* The algebra that gives numbers to the host, or sums rows. All but the last two block for the
- * stream. A single number is that of all ranks. Blocks that meet in it must be on the same rank.
- */
+ * stream. A single number is that of all ranks, so the blocks that a dot product pairs, or a row's
+ * sum adds, must be on the same rank. */
 #ifndef BSM_NUMBERS_H
 #define BSM_NUMBERS_H
 

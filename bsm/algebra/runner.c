@@ -1,6 +1,5 @@
 #include "runner.h"
 
-#include "bsm/device/teams.h"
 #include "bsm/host/host.h"
 #include "bsm/host/pattern.h"
 #include "bsm/matrix/blocks.h"
@@ -116,7 +115,8 @@ c_acc_status runner_assemble(struct runner *runner, const struct matrix *shape,
                                storage, places);
 }
 
-/* The host's next step makes a team of its own, which gets no threads while the runner has them. */
+/* host_set and host_multiply begin a team of their own, which would get only one thread while the
+ * runner's team lasts. */
 static c_acc_status lend_threads(struct runner *runner) {
   TRY(c_acc_stream_synchronize(runner->call.stream));
   if (runner->team.threads) team_end();
@@ -164,11 +164,6 @@ c_acc_status runner_list_columns(struct runner *runner, const struct matrix *mat
   if (is_on_host(runner))
     return host_list_columns(&runner->team, matrix, &columns->starts, &columns->items);
   struct launcher *launcher = &runner->launcher;
-  struct buckets unsorted;
-  TRY(buckets_make(launcher, storage->columns, storage->blocks, matrix->columns.count, &unsorted));
-  columns->starts = unsorted.starts;
-  TRY(ALLOCATE(&runner->call, columns->items, storage->blocks));
-  return LAUNCH(launcher, KERNEL_SORT_BUCKETS, group_each(matrix->columns.count, ROW_THREADS),
-                ARRAY(unsorted.starts), ARRAY(unsorted.items), ARRAY(columns->items),
-                INT(storage->blocks));
+  TRY(buckets_make(launcher, storage->columns, storage->blocks, matrix->columns.count, columns));
+  return buckets_sort(launcher, storage->blocks, matrix->columns.count, storage->blocks, columns);
 }

@@ -4,6 +4,7 @@
 #define BSM_RUNNER_H
 
 #include "bsm/base/product.h"
+#include "bsm/device/teams.h"
 #include "bsm/host/team.h"
 #include "bsm/kernels/reading.h"
 #include "bsm/matrix/assemble.h"
@@ -40,7 +41,7 @@ static inline c_smm_type magnitude_type(const struct runner *runner) {
                                                                                   : C_SMM_FLOAT;
 }
 
-/* The arguments of RUN, beside those of LAUNCH that take no launcher. */
+/* RUN takes the arguments of LAUNCH, with these two in the place of ELEMENT and MAGNITUDE. */
 #define FACTOR(runner, scalar) ((c_acc_argument){&(scalar), (size_t)type_bytes((runner)->type)})
 #define NUMBER(runner, number)                                                                     \
   (magnitude_type(runner) == C_SMM_DOUBLE ? VALUE((double){(number)})                              \
@@ -57,8 +58,7 @@ static inline c_acc_grid runner_grid(const struct runner *runner, int64_t items,
 /* The groups that should share each of the storage's blocks, along axis 1. */
 static inline uint32_t groups_per_block(const struct runner *runner,
                                         const struct storage *storage) {
-  if (call_is_on_host(&runner->call)) return 1;
-  return (uint32_t)MAX(1, storage->elements / MAX(1, storage->blocks) >> 16);
+  return call_is_on_host(&runner->call) ? 1 : sharing_groups(storage);
 }
 
 /* Within the device's memory. A NULL `from` gives zeros. */
@@ -68,7 +68,8 @@ c_acc_status runner_copy(struct runner *runner, void *to, const void *from, size
 c_acc_status runner_read(struct runner *runner, const void *on_device, size_t bytes,
                          const void **on_host);
 
-/* Points *on_device at the bytes, or at a copy of them. They are pinned, and stay as they are. */
+/* Points *on_device at the bytes, or at a copy of them. They must be pinned, and must not change
+ * before the call ends. */
 c_acc_status runner_write(struct runner *runner, const void *on_host, size_t bytes,
                           void *on_device);
 

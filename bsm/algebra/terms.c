@@ -47,7 +47,7 @@ static c_acc_status link_term(struct runner *runner, const struct term *own,
 
 c_acc_status link_blocks(struct runner *runner, const struct term *a, const struct term *b,
                          enum selection selection, struct linked_blocks *list) {
-  /* A matrix has no block that it lacks itself. */
+  /* If B is A, it has no blocks that A lacks. */
   const bool lists_b = selection == SELECT_ALL && b->storage.rows != a->storage.rows;
   list->count = places_for(a) + (lists_b ? places_for(b) : 0);
   TRY(check_list_length(list->count));

@@ -83,7 +83,7 @@ struct tiling {
   int has_whole_strips;
   int row_quads, depth_quads;
   int has_deep_blocks;
-  int has_finite_operands; /* a guess, which a plan that finds an infinity takes back */
+  int has_finite_operands; /* assumed until a plan finds an infinity or a NaN */
   int producers;           /* 0 for the direct kernel, which does not use the rest */
   int stages, ring_bytes;
   int has_static_ring;

@@ -62,7 +62,8 @@ static void *run_compilation(void *context) {
   return NULL;
 }
 
-/* What fails here, or gets no thread, is left to the caller, whose thread must have the message. */
+/* A kernel that fails here, or gets no thread, stays missing. The caller then compiles it itself,
+ * and so gets the error message, which belongs to a thread. */
 static void compile_at_once(struct launcher *launcher, kernel_set missing) {
   struct compilation compilations[KERNEL_COUNT];
   int count = 0;
@@ -112,8 +113,7 @@ c_acc_status launcher_begin(struct call *call, c_smm_type type, struct launcher 
     return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s allows %d threads in a group, and c_bsm needs %d",
                 call->info.name, call->info.group_threads, GROUP_THREADS);
   TRY(ALLOCATE(call, launcher->totals, MAX_TOTALS));
-  return call_allocate(call, C_ACC_MEMORY_PINNED, MAX_TOTALS * sizeof *launcher->totals,
-                       &launcher->pinned_totals);
+  return ALLOCATE_ON_HOST(call, launcher->pinned_totals, MAX_TOTALS);
 }
 
 c_acc_status launch(struct launcher *launcher, enum kernel kernel, c_acc_grid grid,

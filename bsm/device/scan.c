@@ -42,3 +42,11 @@ c_acc_status buckets_make(struct launcher *launcher, const int32_t *keys, int64_
              ARRAY(buckets->starts), ARRAY(buckets->items), INT(count)));
   return call_free(call, turns);
 }
+
+c_acc_status buckets_sort(struct launcher *launcher, int64_t count, int64_t key_limit,
+                          int64_t item_limit, struct buckets *buckets) {
+  const int32_t *unsorted = buckets->items;
+  TRY(ALLOCATE(launcher->call, buckets->items, count));
+  return LAUNCH(launcher, KERNEL_SORT_BUCKETS, group_each(key_limit, ROW_THREADS),
+                ARRAY(buckets->starts), ARRAY(unsorted), ARRAY(buckets->items), INT(item_limit));
+}

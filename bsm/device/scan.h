@@ -23,4 +23,9 @@ struct buckets {
 c_acc_status buckets_make(struct launcher *launcher, const int32_t *keys, int64_t count,
                           int64_t key_limit, struct buckets *buckets);
 
+/* Replaces the items by a copy in which those of each bucket ascend. There are at most `count` of
+ * them, and all are below `item_limit`. */
+c_acc_status buckets_sort(struct launcher *launcher, int64_t count, int64_t key_limit,
+                          int64_t item_limit, struct buckets *buckets);
+
 #endif

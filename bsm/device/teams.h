@@ -3,6 +3,7 @@
 #define BSM_TEAMS_H
 
 #include "bsm/base/partition.h"
+#include "bsm/base/storage.h"
 #include "launcher.h"
 
 /* A thread gets about 16 elements of an average block, and not thousands of the largest. The choice
@@ -19,6 +20,12 @@ static inline int team_threads(const struct partition *rows, const struct partit
 
 static inline c_acc_grid team_each(int64_t blocks, int threads) {
   return thread_each(blocks * threads);
+}
+
+/* The groups that share each block along axis 1. They are several only if blocks are very large. */
+static inline uint32_t sharing_groups(const struct storage *storage) {
+  enum { GROUP_ELEMENTS = 1 << 16 };
+  return (uint32_t)MAX(1, storage->elements / MAX(1, storage->blocks) / GROUP_ELEMENTS);
 }
 
 #endif

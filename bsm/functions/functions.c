@@ -76,7 +76,7 @@ static c_acc_status check_electrons(long long electrons, long long rows) {
   return C_ACC_SUCCESS;
 }
 
-/* to = Z^H from Z, or Z from Z^H on the way back from the orthonormal basis. */
+/* to = Z^H * from * Z, or Z * from * Z^H on the way back from the orthonormal basis. */
 static c_acc_status change_basis(struct work *work, c_bsm_matrix z, bool is_back, c_bsm_matrix from,
                                  c_bsm_matrix to) {
   c_bsm_matrix half = NULL;

@@ -17,8 +17,7 @@ struct scaling {
 static c_acc_status step(struct work *work, const struct convergence *state,
                          struct scaling *scaling, c_bsm_matrix x, c_bsm_matrix residual) {
   TRY(convergence_check_limit(work, state));
-  /* With a lower end than 0.1, the largest values would come so near 0 that noise could flip them.
-   */
+  /* With an end below 0.1, the largest values would come so near 0 that noise could flip them. */
   const double end = state->is_near ? 1 : fmax(scaling->least, 0.1);
   const double stretch = sqrt(3 / (1 + end + end * end)), least = stretch * scaling->least;
   scaling->least = least * (3 - least * least) / 2;
@@ -27,8 +26,8 @@ static c_acc_status step(struct work *work, const struct convergence *state,
                                                    .beta = stretch * (3 - stretch * stretch) / 2});
 }
 
-/* `fault` is that of a matrix whose smallest values are lost in the noise. Those of a filter may be
- * well above zero, so the message then leaves both causes open. */
+/* For a matrix whose smallest eigenvalues are lost in the noise; `fault` says what that makes it. A
+ * filter's noise can hide values well above zero, so the message then names both causes. */
 static c_acc_status fail_as_singular(const struct work *work, const char *name, const char *fault,
                                      bool may_be_the_filter) {
   if (!may_be_the_filter)

@@ -9,8 +9,7 @@ typedef struct {
   element alpha, beta;
 } block_sum;
 
-/* An absent block adds nothing, even with an infinite factor. If only one is present, it becomes A.
- */
+/* An absent block adds nothing, even with an infinite factor. A block that is alone becomes A. */
 C_ACC_FUNCTION block_sum sum_of(source a, element alpha, source b, element beta) {
   block_sum made = {a, b, alpha, beta};
   if (a.length) return made;

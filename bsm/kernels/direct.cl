@@ -1,6 +1,6 @@
-/* The portable arithmetic: a group takes a tile, and each of its warps loads its
- * fragments straight from the packed operands. Warps share operands only through the caches.
- * strip.h says what the host defines. */
+/* The portable arithmetic: a group takes a tile, and each of its warps loads its fragments straight
+ * from the packed operands. Warps share operands only through the caches. strip.h says what the
+ * host defines. */
 #define OPERAND C_ACC_GLOBAL
 typedef c_acc_int64 operand_place;
 #include "strip.h"

@@ -1,7 +1,6 @@
 /* Copies the blocks of an operand into the packed form of layout.h, and takes their norms. The
  * host defines the type, as for element.h. `rows` and the like are those after the transposition.
- * With a symmetry, they are those of bsm_unfold_index, and a block with a negative row is left out.
- */
+ * With a symmetry, they are those of bsm_unfold_index, and a negative row leaves a block out. */
 #include "norm.h"
 
 enum { LOADS_IN_FLIGHT = 4 };

@@ -3,8 +3,7 @@
 #define BSM_KERNELS_READING_H
 
 /* How stored blocks make up the matrix that an operation sees. A block is seen where it is stored,
- * or mirrored at the diagonal, or both. With both, a diagonal block is only seen as it is stored.
- */
+ * or mirrored at the diagonal, or both. With both, a diagonal block is seen only as stored. */
 enum reading {
   READS_STORED = 1,
   READS_MIRRORED = 2,

@@ -127,8 +127,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
 }
 
 /* Gives the trace, with a team for each block row. Without `values`, the real part counts the
- * diagonal blocks that are absent, and the imaginary part the elements of those that are present.
- */
+ * diagonal blocks that are absent, and the imaginary part the elements of the present ones. */
 C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
     bsm_sum_diagonal(C_ACC_GLOBAL const c_acc_int64 *row_starts, C_ACC_GLOBAL const int *columns,
                      C_ACC_GLOBAL const c_acc_int64 *offsets, C_ACC_GLOBAL const element *values,
@@ -201,8 +200,7 @@ C_ACC_FUNCTION number add_row(number sum, C_ACC_GLOBAL const element *row, int s
 /* y = alpha * A * x + beta * y, or with `partials` the largest sum of a row's magnitudes. A team
  * takes a block row of the matrix as it is seen, and the groups along axis 1 share a tall one. Its
  * threads form as many shares as fit, each with a thread for each row, and the shares take the
- * blocks in turn. The mirrored blocks of a row are listed in `mirror_starts` and `mirror_places`.
- */
+ * blocks in turn. `mirror_starts` and `mirror_places` list the mirrored blocks of each row. */
 C_ACC_KERNEL void C_ACC_BOUNDS(GROUP_THREADS, 1)
     bsm_sum_rows(C_ACC_GLOBAL const c_acc_int64 *row_starts, C_ACC_GLOBAL const int *rows,
                  C_ACC_GLOBAL const int *columns, C_ACC_GLOBAL const c_acc_int64 *offsets,

@@ -132,9 +132,9 @@ C_ACC_FUNCTION void complete_step(C_ACC_LOCAL const tile_memory *own, int row_me
   step->quads = quads;
 }
 
-/* A block is not computed if its weights sum to less than `hopeless` times the length of its row of
- * A, since the filter would drop it. `wanted` gets a bit for each that is. `masks` gets, for each
- * step and row member, the slots of the columns that it is multiplied with. */
+/* A block is not computed if its weights sum to less than `least_bound` times the length of its row
+ * of A, since the filter would drop it. `wanted` gets a bit for each that is. `masks` gets, for
+ * each step and row member, the slots of the columns that it is multiplied with. */
 C_ACC_KERNEL void
 bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *column_bands,
                C_ACC_GLOBAL const c_tile *tiles, C_ACC_GLOBAL const c_acc_uint64 *unsorted,
@@ -145,7 +145,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
                C_ACC_GLOBAL tile_step *steps, C_ACC_GLOBAL unsigned *masks,
                C_ACC_GLOBAL unsigned short *wanted, C_ACC_GLOBAL const int *turns,
                C_ACC_GLOBAL c_acc_int64 *measures, C_ACC_GLOBAL const int *piece_starts,
-               C_ACC_GLOBAL const int *piece_places, magnitude eps, magnitude hopeless,
+               C_ACC_GLOBAL const int *piece_places, magnitude eps, magnitude least_bound,
                batch_shape batch, int old_blocks) {
   C_ACC_SHARED tile_memory own;
   C_ACC_SHARED c_acc_int64 scratch[C_ACC_GROUP_SCRATCH(KEY_THREADS)];
@@ -169,7 +169,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
   const int i = has_block ? thread / from.columns : 0, j = thread % from.columns;
   const member row = own.rows[i], column = own.columns[j];
   const int length =
-      row.block < 0 || hopeless == 0 ? 0 : a_row_starts[row.block + 1] - a_row_starts[row.block];
+      row.block < 0 || least_bound == 0 ? 0 : a_row_starts[row.block + 1] - a_row_starts[row.block];
   block_sums sums = {0, 0, false};
   int first = 0;
   do {
@@ -187,7 +187,7 @@ bsm_plan_steps(C_ACC_GLOBAL const band *row_bands, C_ACC_GLOBAL const band *colu
       is_reached && old_blocks != OLD_IGNORED &&
       find_stored(old_row_starts, old_columns, row.block, column.block, piece_places != 0) >= 0;
   const bool counts = is_old || (is_reached && old_blocks != OLD_KEPT);
-  const bool is_wanted = is_old || (counts && sums.weight >= hopeless * length);
+  const bool is_wanted = is_old || (counts && sums.weight >= least_bound * length);
   if (is_wanted) c_acc_shared_atomic_or_uint(&own.wanted[i], 1u << j);
   if (sums.weight > GREATEST_MAGNITUDE) c_acc_shared_atomic_or_int(&own.has_infinity, 1);
 

@@ -31,11 +31,9 @@ c_acc_status assemble_pattern(struct launcher *launcher, const struct matrix *sh
                 ARRAY(storage->offsets), ARRAY(*places), INT(columns->count));
 }
 
-/* Several groups share each block if the blocks are very large. */
 static c_acc_grid grid_for(const struct storage *storage, int64_t blocks, int threads) {
-  enum { GROUP_ELEMENTS = 1 << 16 };
   c_acc_grid grid = team_each(storage->elements ? blocks : 0, threads);
-  grid.groups[1] = (uint32_t)(storage->elements / MAX(1, storage->blocks) / GROUP_ELEMENTS);
+  grid.groups[1] = sharing_groups(storage);
   return grid;
 }
 
@@ -57,16 +55,14 @@ c_acc_status sum_blocks(struct launcher *launcher, const struct matrix *shape,
                         const struct storage *storage) {
   const int threads = team_threads(&shape->rows, &shape->columns, 1);
   struct buckets by_place;
-  int32_t *sorted = NULL;
   TRY(buckets_make(launcher, places, list->count, storage->blocks, &by_place));
-  TRY(ALLOCATE(launcher->call, sorted, list->count));
-  TRY(LAUNCH(launcher, KERNEL_SORT_BUCKETS, group_each(storage->blocks, ROW_THREADS),
-             ARRAY(by_place.starts), ARRAY(by_place.items), ARRAY(sorted), INT(list->count)));
+  TRY(buckets_sort(launcher, list->count, storage->blocks, list->count, &by_place));
   return LAUNCH(launcher, KERNEL_SUM_BLOCKS, grid_for(storage, storage->blocks, threads),
-                ARRAY(by_place.starts), ARRAY(sorted), ARRAY(list->offsets), ARRAY(list->values),
-                ARRAY(storage->rows), ARRAY(storage->columns), ARRAY(shape->rows.sizes_on_device),
-                ARRAY(shape->columns.sizes_on_device), ARRAY(storage->offsets),
-                ARRAY(storage->values), INT(storage->blocks), INT(threads));
+                ARRAY(by_place.starts), ARRAY(by_place.items), ARRAY(list->offsets),
+                ARRAY(list->values), ARRAY(storage->rows), ARRAY(storage->columns),
+                ARRAY(shape->rows.sizes_on_device), ARRAY(shape->columns.sizes_on_device),
+                ARRAY(storage->offsets), ARRAY(storage->values), INT(storage->blocks),
+                INT(threads));
 }
 
 c_acc_status compact_list(struct launcher *launcher, const struct matrix *shape,
@@ -116,18 +112,6 @@ static c_acc_status join(struct call *call, const struct block_list *lists, int 
   return C_ACC_SUCCESS;
 }
 
-c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
-                      const struct block_list *lists, int count, struct storage *storage) {
-  if (!count) return storage_make_empty(launcher->call, shape->rows.count, storage);
-  struct block_list all = lists[0];
-  int32_t *places = NULL;
-  if (count > 1) TRY(join(launcher->call, lists, count, &all));
-  TRY(assemble_pattern(launcher, shape, &all, storage, &places));
-  for (int i = 0; i < count; places += lists[i++].count)
-    TRY(move_blocks(launcher, shape, &lists[i], places, storage));
-  return C_ACC_SUCCESS;
-}
-
 static c_acc_status fold_blocks(struct launcher *launcher, const struct matrix *shape,
                                 const struct block_list *list, const int32_t *places,
                                 const struct storage *storage) {
@@ -141,20 +125,25 @@ static c_acc_status fold_blocks(struct launcher *launcher, const struct matrix *
                 INT(shape->symmetry));
 }
 
-c_acc_status assemble_folded(struct launcher *launcher, const struct matrix *shape,
-                             const struct block_list *lists, int count, struct storage *storage) {
+/* Moves each block of the list that lies below the diagonal to the place of its mirror image. */
+static c_acc_status fold_index(struct launcher *launcher, struct block_list *list) {
+  const struct block_list given = *list;
+  TRY(ALLOCATE(launcher->call, list->rows, list->count));
+  TRY(ALLOCATE(launcher->call, list->columns, list->count));
+  return LAUNCH(launcher, KERNEL_FOLD_INDEX, thread_each(list->count), ARRAY(given.rows),
+                ARRAY(given.columns), ARRAY(list->rows), ARRAY(list->columns), INT(list->count));
+}
+
+c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
+                      const struct block_list *lists, int count, struct storage *storage) {
   if (!count) return storage_make_empty(launcher->call, shape->rows.count, storage);
+  const bool folds = matrix_is_triangle(shape);
   struct block_list all = lists[0];
-  int32_t *rows = NULL, *columns = NULL, *places = NULL;
+  int32_t *places = NULL;
   if (count > 1) TRY(join(launcher->call, lists, count, &all));
-  TRY(ALLOCATE(launcher->call, rows, all.count));
-  TRY(ALLOCATE(launcher->call, columns, all.count));
-  TRY(LAUNCH(launcher, KERNEL_FOLD_INDEX, thread_each(all.count), ARRAY(all.rows),
-             ARRAY(all.columns), ARRAY(rows), ARRAY(columns), INT(all.count)));
-  all.rows = rows;
-  all.columns = columns;
+  if (folds) TRY(fold_index(launcher, &all));
   TRY(assemble_pattern(launcher, shape, &all, storage, &places));
   for (int i = 0; i < count; places += lists[i++].count)
-    TRY(fold_blocks(launcher, shape, &lists[i], places, storage));
+    TRY((folds ? fold_blocks : move_blocks)(launcher, shape, &lists[i], places, storage));
   return C_ACC_SUCCESS;
 }

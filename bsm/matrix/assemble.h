@@ -36,18 +36,15 @@ c_acc_status sum_blocks(struct launcher *launcher, const struct matrix *shape,
                         const struct block_list *list, const int32_t *places,
                         const struct storage *storage);
 
-/* Replaces the list by a copy without the blocks that are left out. Unlike the sort of a storage,
- * that takes no time for the rows that have none. Blocks for the stream. */
+/* Replaces the list by a copy without the blocks that are left out. Unlike assemble, this takes no
+ * time for the rows that have no blocks. Blocks for the stream. */
 c_acc_status compact_list(struct launcher *launcher, const struct matrix *shape,
                           struct block_list *list);
 
-/* Makes a storage of several lists, in which no block occurs twice. */
+/* Makes a storage of several lists, in which no block occurs twice. For a symmetric or Hermitian
+ * shape, they have each block or else its mirror image, and a diagonal block is made from its upper
+ * half. */
 c_acc_status assemble(struct launcher *launcher, const struct matrix *shape,
                       const struct block_list *lists, int count, struct storage *storage);
-
-/* The same for a symmetric or Hermitian shape, from lists that have each block or else its mirror
- * image. A diagonal block is made from its upper half. */
-c_acc_status assemble_folded(struct launcher *launcher, const struct matrix *shape,
-                             const struct block_list *lists, int count, struct storage *storage);
 
 #endif

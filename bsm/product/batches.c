@@ -20,7 +20,7 @@ struct batches {
   struct job job;
   int64_t workspace;
   int64_t *tile_starts, *step_starts; /* on the host; NULL while one batch may do */
-  double block_share;                 /* the bytes of blocks that a byte of plan has led to */
+  double block_share; /* the last batch's bytes of blocks for each byte of its plan */
 
   struct block_list *lists; /* that the result is made of */
   int list_count;
@@ -31,9 +31,8 @@ static int64_t full_blocks(const struct matrix *matrix) {
 }
 
 /* Unless the client says otherwise, the workspace is in proportion to the operands. It must leave
- * room for their packed copies and the result, but asking the device takes too long for a small
- * one.
- */
+ * room for their packed copies and the result, but a small product would take less time than
+ * asking the device for its free memory. */
 static c_acc_status choose_workspace(const struct call *call, const struct product *product,
                                      int64_t *workspace) {
   const struct matrix *a = product->a.matrix, *b = product->b.matrix;
@@ -108,8 +107,7 @@ static struct span extend(const struct batches *batches, struct span span) {
   return span;
 }
 
-/* The most bands from `first` on that are likely to fit. Sets *is_least if there cannot be fewer.
- */
+/* The most bands from `first` on that are likely to fit. Sets *is_least if it cannot shrink. */
 static c_acc_status choose_span(struct batches *batches, int first, struct span *span,
                                 bool *is_least) {
   const struct job *job = &batches->job;
@@ -149,8 +147,8 @@ static c_acc_status plan_next(struct batches *batches, int first, struct plan *p
 /* Frees all that a batch holds, but for its kept blocks. */
 static c_acc_status set_aside(struct job *job, size_t mark, struct block_list *list) {
   if (product_drops(job->product)) TRY(compact_list(&job->launcher, job->product->c, list));
-  const void *const spared[] = {list->rows, list->columns, list->offsets, list->values};
-  return call_free_since(job->launcher.call, mark, spared, COUNT_OF(spared));
+  return FREE_SINCE(job->launcher.call, mark, list->rows, list->columns, list->offsets,
+                    list->values);
 }
 
 static c_acc_status run_batches(struct batches *batches) {
@@ -277,8 +275,8 @@ static c_acc_status run(struct batches *batches, const struct order *row_order,
     TRY(add_list(batches, kept));
   }
   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the caller frees the lists */
-  TRY((product_is_triangle(product) ? assemble_folded : assemble)(
-      &job->launcher, product->c, batches->lists, batches->list_count, &job->outcome->storage));
+  TRY(assemble(&job->launcher, product->c, batches->lists, batches->list_count,
+               &job->outcome->storage));
   return END_PHASE(job, filter_seconds);
 }
 

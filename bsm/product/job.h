@@ -17,7 +17,7 @@ struct panels {
 /* op(A) with the rows of C, or op(B) with its columns. */
 struct side {
   struct banding *banding;
-  struct matrix *banded;     /* the operand in whose order that is */
+  struct matrix *banded;     /* the operand whose order the banding follows, and which keeps it */
   const int64_t *row_starts; /* of the operand after its transposition, and for A of each slab */
   const void *packed;
   struct panels panels;

@@ -100,7 +100,7 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
                                      : product_adds(product) ? OLD_ADDED
                                                              : OLD_IGNORED;
   /* One slab does not know all products of a block. */
-  const double hopeless =
+  const double least_bound =
       job->slabs == 1 && product_drops(product) ? SURELY_DROPPED * product->eps : 0;
   return LAUNCH(launcher, KERNEL_PLAN_STEPS, plan_grid(plan), ARRAY(job->a.banding->bands),
                 ARRAY(job->b.banding->bands), ARRAY(plan->tiles), ARRAY(unsorted), ARRAY(a->starts),
@@ -108,7 +108,7 @@ static c_acc_status plan_steps(struct job *job, const struct plan *plan, const u
                 ARRAY(product->b.rows->sizes_on_device), ARRAY(job->a.row_starts),
                 ARRAY(old->row_starts), ARRAY(old->columns), ARRAY(plan->steps), ARRAY(plan->masks),
                 ARRAY(plan->wanted), ARRAY(plan->turns), ARRAY(plan->measures), HALF_ARGUMENTS(job),
-                MAGNITUDE(launcher, product->eps), MAGNITUDE(launcher, hopeless),
+                MAGNITUDE(launcher, product->eps), MAGNITUDE(launcher, least_bound),
                 VALUE(plan->shape), INT(old_blocks));
 }
 

@@ -25,8 +25,7 @@ struct plan {
 /* Sets the job's counts of tiles and steps. May block for the stream. */
 c_acc_status plan_count_tiles(struct job *job);
 
-/* Gives the host where each band's tiles start, and their total, and then the same for its steps.
- */
+/* Gives the host each band's first tile and the total, and then the same for the steps. */
 c_acc_status plan_fetch_starts(const struct job *job, int64_t *starts);
 
 /* The memory that the plan of so many tiles and steps takes, and their destinations. */

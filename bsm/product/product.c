@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* Elsewhere, a kernel for tensor or matrix cores is checked before its first use. */
+/* Whether the kernels for tensor cores have been tested on such a device. On any other, they and
+ * those for matrix cores are checked before their first use. */
 static bool is_proven(const c_acc_device_info *device) {
   return device->language == C_ACC_LANGUAGE_CUDA && strcmp(device->architecture, "sm_90") == 0;
 }

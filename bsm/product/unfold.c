@@ -24,8 +24,7 @@ c_acc_status unfold_graph(struct launcher *launcher, const struct matrix *matrix
   TRY(buckets_make(launcher, rows, count, block_rows, &by_row));
   TRY(LAUNCH(launcher, KERNEL_LIST_COLUMNS, thread_each(count), ARRAY(by_row.starts),
              ARRAY(by_row.items), ARRAY(columns), INT(block_rows)));
-  graph->row_starts = by_row.starts;
-  TRY(ALLOCATE(launcher->call, graph->columns, count));
-  return LAUNCH(launcher, KERNEL_SORT_BUCKETS, group_each(block_rows, ROW_THREADS),
-                ARRAY(by_row.starts), ARRAY(by_row.items), ARRAY(graph->columns), INT(block_rows));
+  TRY(buckets_sort(launcher, count, block_rows, block_rows, &by_row));
+  *graph = (struct graph){by_row.starts, by_row.items};
+  return C_ACC_SUCCESS;
 }

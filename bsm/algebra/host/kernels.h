@@ -43,7 +43,7 @@ static _Thread_local struct { int index[2], count[2]; } running;
 #define FIRST_FIVE A(0), A(1), A(2), A(3), A(4)
 #define FIRST_EIGHT FIRST_FIVE, A(5), A(6), A(7)
 
-/* Its team has one thread, which the compiler should know. */
+/* The kernels get `team_threads` as the constant 1, so that the compiler can simplify them. */
 static void run_group(enum kernel kernel, const c_acc_argument *arguments) {
   switch (kernel) {
   case KERNEL_LINK_BLOCKS:
@@ -96,13 +96,13 @@ static void run_group(enum kernel kernel, const c_acc_argument *arguments) {
 void HOST_LAUNCH(enum kernel kernel, c_acc_grid grid, const c_acc_argument *arguments,
                  int threads) {
   const int64_t width = grid.groups[0], height = MAX(1, grid.groups[1]);
-  const int64_t helping = 1 + width / (32 * (int64_t)threads), helpings = DIVIDE_UP(width, helping);
+  const int64_t chunk = 1 + width / (32 * (int64_t)threads), chunks = DIVIDE_UP(width, chunk);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (int64_t at = 0; at < helpings * height; ++at) {
-    const int64_t first = at % helpings * helping, end = MIN(first + helping, width);
+  for (int64_t at = 0; at < chunks * height; ++at) {
+    const int64_t first = at % chunks * chunk, end = MIN(first + chunk, width);
     running.count[0] = (int)width;
     running.count[1] = (int)height;
-    running.index[1] = (int)(at / helpings);
+    running.index[1] = (int)(at / chunks);
     for (running.index[0] = (int)first; running.index[0] < end; ++running.index[0])
       run_group(kernel, arguments);
   }
