@@ -1,4 +1,5 @@
 /* c_bsm_write. */
+#include "bsm/ranks/collective.h"
 #include "c_locale.h"
 #include "common/arithmetic.h"
 #include "common/profile.h"
@@ -157,6 +158,8 @@ static c_acc_status download(c_bsm_matrix matrix, struct content *content, c_acc
 static c_acc_status write_matrix(c_bsm_matrix matrix, const char *path, struct content *content,
                                  c_acc_stream stream) {
   TRY(c_bsm_query(matrix, &content->info));
+  /* Without its ranks, a distributed matrix would pass for the blocks of this rank alone. */
+  if (!content->info.ranks && ranks_of(matrix)) return FAIL_LOST_RANKS();
   TRY(c_bsm_ranks_enter(content->info.ranks));
   if (!path) return FAIL(C_ACC_ERROR_ARGUMENT, "path is NULL");
   const char *ending = strrchr(path, '.');

@@ -90,8 +90,7 @@ static c_acc_status meet(struct call *call, c_acc_status own, uint64_t *sums, in
 c_acc_status collective_begin(struct call *call, const char *name, struct ranks *ranks,
                               c_acc_status status) {
   if (!ranks || status == C_ACC_ERROR_LIFECYCLE) return status;
-  if (!ranks->handle)
-    return FAIL(C_ACC_ERROR_HANDLE, "the matrix has lost its ranks: their communicator was freed");
+  if (!ranks->handle) return FAIL_LOST_RANKS();
   call->ranks = ranks;
   call->signature = hash_of(0, name, strlen(name));
   return status;

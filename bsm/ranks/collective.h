@@ -11,6 +11,9 @@
 
 #include "bsm/base/matrix.h"
 
+#define FAIL_LOST_RANKS()                                                                          \
+  FAIL(C_ACC_ERROR_HANDLE, "the matrix has lost its ranks: their communicator was freed")
+
 /* Makes a call collective, unless `ranks` is NULL. It takes and passes on the status of call_begin.
  * `name` is the public function's. */
 c_acc_status collective_begin(struct call *call, const char *name, struct ranks *ranks,

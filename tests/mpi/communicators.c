@@ -19,6 +19,7 @@ TEST(each_half_multiplies_by_itself) {
   c_bsm_matrix orphan = sparse_upload(&band, NULL);
   MPI_Comm_free(&communicator);
   REFUSED(c_bsm_filter(orphan, 1, NULL), C_ACC_ERROR_HANDLE, "communicator was freed");
+  REFUSED(c_bsm_write(orphan, "/dev/null", NULL), C_ACC_ERROR_HANDLE, "communicator was freed");
   assert_int_equal(info_of(orphan).all_blocks, band.count);
   OK(c_bsm_destroy(orphan));
 }
