@@ -4,7 +4,7 @@
 #include "fields.h"
 #include "formats.h"
 
-/* Whether the first entry is really the line of sizes that Matrix Market has. */
+/* Whether the first entry, if it has no point, may be the line of sizes that Matrix Market has. */
 static bool lacks_banner(const struct entries *entries, const int64_t last[AXIS_COUNT]) {
   return entries->count > 1 && entries->places[0][ROWS] + 1 == last[ROWS] &&
          entries->places[0][COLUMNS] + 1 == last[COLUMNS] &&
@@ -14,6 +14,8 @@ static bool lacks_banner(const struct entries *entries, const int64_t last[AXIS_
 c_acc_status read_csr(struct source *source, char *line, struct entries *entries) {
   int64_t last[AXIS_COUNT] = {0, 0};
   bool has_upper = false, has_lower = false;
+  const bool first_has_point = line[strcspn(line, ".%#")] == '.';
+  choose_separator(source, line);
   while (line) {
     int64_t row = 0, column = 0;
     double value[2] = {0, 0};
@@ -21,6 +23,9 @@ c_acc_status read_csr(struct source *source, char *line, struct entries *entries
     TRY(field_whole(source, &line, "the column", 1, MAX_ROWS, &column));
     TRY(field_real(source, &line, "the value", &value[0]));
     if (!entries->count) entries->type = is_line_end(line) ? C_SMM_DOUBLE : C_SMM_COMPLEX_DOUBLE;
+    if (entries->type == C_SMM_COMPLEX_DOUBLE && source->separator == ',' && !first_has_point)
+      return FAIL_AT(source, "%s",
+                     "the value may be complex or have a decimal comma; write it with a point");
     if (entries->type == C_SMM_COMPLEX_DOUBLE)
       TRY(field_real(source, &line, "the imaginary part", &value[1]));
     TRY(fields_end(source, line));
@@ -31,7 +36,7 @@ c_acc_status read_csr(struct source *source, char *line, struct entries *entries
     has_lower |= row > column;
     TRY(next_line_of_fields(source, &line));
   }
-  if (lacks_banner(entries, last))
+  if (!first_has_point && lacks_banner(entries, last))
     return FAIL_IN(source, "%s",
                    "this looks like Matrix Market without its first line, such as "
                    "\"%%MatrixMarket matrix coordinate real general\"");

@@ -5,28 +5,61 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_QUOTED_BYTES = 40 };
 
-static bool ends_field(const char *at) { return is_blank(*at) || is_line_end(at); }
+/* A comment needs a blank before it, or else 1.#INF and 5% would pass for numbers. */
+static bool ends_field(const char *at) { return is_blank(*at) || !*at; }
 
 static int quoted_length(const char *field) {
   return (int)MIN(strcspn(field, " \t"), MAX_QUOTED_BYTES);
 }
 
+c_acc_status check_ascii(const struct source *source, const char *field, const char *name) {
+  for (; !ends_field(field); ++field)
+    if ((unsigned char)*field > 127)
+      return FAIL_AT(source, "%s has a character that is not ASCII, such as a no-break space",
+                     name);
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status refuse(const struct source *source, const char *field, const char *name,
                            const char *advice) {
-  if (is_line_end(field)) return FAIL_AT(source, "%s is missing", name);
+  if (is_line_end(field) || *field == source->separator)
+    return FAIL_AT(source, "%s is missing", name);
+  TRY(check_ascii(source, field, name));
   const int length = quoted_length(field);
   if (strcspn(field, ",;") < (size_t)length)
-    advice = "put blanks between the numbers, and a point before decimals";
+    advice = "put a point before decimals, and one kind of separator between all numbers";
+  if (*field == '"') advice = "leave out the quotes";
   return FAIL_AT(source, "%s is \"%.*s\"; %s", name, length, field, advice);
+}
+
+/* A separator stays where it ends an empty field that other fields follow, so that it is refused.
+ */
+static void blank_separators(char separator, char *line) {
+  char *end = line + strlen(line);
+  while (end > line && (is_blank(end[-1]) || end[-1] == separator)) *--end = '\0';
+  for (bool follows_field = false; line < end; ++line) {
+    if (is_blank(*line)) continue;
+    const bool is_separator = *line == separator;
+    if (is_separator && follows_field) *line = ' ';
+    follows_field = !is_separator;
+  }
+}
+
+void choose_separator(struct source *source, char *line) {
+  char first = 0, second = 0;
+  const int found = sscanf(line, "%*[+.0-9eE] %c %*[+.0-9eE] %c", &first, &second);
+  if ((first != ',' && first != ';') || (found == 2 && second != first)) return;
+  source->separator = first;
+  blank_separators(first, line);
 }
 
 c_acc_status next_line_of_fields(struct source *source, char **line) {
   do TRY(source_next_line(source, line));
-  while (*line && begins_comment(**line));
+  while (*line && !is_digit(**line) && (begins_comment(**line) || is_empty_row(*line)));
+  if (*line && source->separator) blank_separators(source->separator, *line);
   return C_ACC_SUCCESS;
 }
 

@@ -5,14 +5,30 @@
 
 #include "source.h"
 
+#include <string.h>
+
 static inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 static inline bool begins_comment(char letter) { return letter == '%' || letter == '#'; }
 
 static inline bool is_line_end(const char *at) { return !*at || begins_comment(*at); }
 
-/* Like source_next_line, but passes over comments. */
+/* What may stand between two fields. */
+#define SEPARATORS " \t,;"
+
+/* Whether the line has only separators, as a spreadsheet's empty row does. */
+static inline bool is_empty_row(const char *line) { return !line[strspn(line, SEPARATORS)]; }
+
+/* Sets source->separator from the file's first line of numbers, and puts blanks in its place. That
+ * line begins with two whole numbers, so a comma between those is no decimal comma. */
+void choose_separator(struct source *source, char *line);
+
+/* Like source_next_line, but passes over comments and empty rows, and puts blanks in the place of
+ * source->separator. */
 c_acc_status next_line_of_fields(struct source *source, char **line);
+
+/* Refuses a field with a character that is not ASCII, which a message may not show. */
+c_acc_status check_ascii(const struct source *source, const char *field, const char *name);
 
 c_acc_status field_whole(const struct source *source, char **at, const char *name, int64_t least,
                          int64_t most, int64_t *number);

@@ -5,8 +5,9 @@
 #include "fields.h"
 #include "formats.h"
 
-/* Lines that are neither a banner, a comment nor an entry, before it is clear that none will come.
- */
+#include <ctype.h>
+
+/* A file with more lines than this above its banner or first entry is taken for another format. */
 enum { MAX_TITLE_LINES = 8 };
 
 /* The file's own block sizes are given up if they would store this many elements for each entry,
@@ -15,18 +16,47 @@ enum { MAX_FILL = 1024, LITTLE_MEMORY_ELEMENTS = 1 << 22 };
 
 static const char *const axis_names[AXIS_COUNT] = {"row", "column"};
 
+static bool has_two_numbers_in_a_row(const char *at) {
+  int numbers = 0;
+  for (; *at && numbers < 2; at += strspn(at, SEPARATORS)) {
+    const size_t length = strcspn(at, SEPARATORS);
+    const bool is_number =
+        strcspn(at, "0123456789") < length && strspn(at, "0123456789+-.eEdD") == length;
+    numbers = is_number ? numbers + 1 : 0;
+    at += length;
+  }
+  return numbers == 2;
+}
+
+/* A damaged entry counts too, so that it is refused. A title such as "64 H2O" does not. */
+static bool is_entry(const char *line) {
+  int letters = 0;
+  for (const char *at = line; *at; ++at)
+    letters += isalpha((unsigned char)*at) && !strchr("eEdD", *at);
+  return is_digit(line[*line == '-' || *line == '+' || *line == '"']) &&
+         (letters < 2 || has_two_numbers_in_a_row(line));
+}
+
 static c_acc_status read_any_format(struct source *source, struct entries *entries) {
   if (source_begins_with(source, DBCSR_SIGNATURE)) return read_dbcsr(source, entries);
   if (source->next == source->end) return FAIL_IN(source, "%s", "the file is empty");
+  int64_t doubtful_line = 0; /* a title that may be an entry with a damaged row */
   for (int titles = 0; titles <= MAX_TITLE_LINES;) {
     char *line = NULL;
     TRY(source_next_line(source, &line));
     if (!line) break;
     if (is_matrix_market_banner(line)) return read_matrix_market(source, line, entries);
-    /* A line that begins with any number is not passed over, since it may be a damaged entry. */
-    if (is_digit(line[*line == '-' || *line == '+' || *line == '"']))
-      return read_csr(source, line, entries);
-    titles += !begins_comment(*line);
+    if (begins_comment(*line) || is_empty_row(line)) continue;
+    if (!is_entry(line)) {
+      if (has_two_numbers_in_a_row(line)) doubtful_line = source->line_number;
+      ++titles;
+      continue;
+    }
+    if (!doubtful_line) return read_csr(source, line, entries);
+    source->line_number = doubtful_line;
+    return FAIL_AT(source, "%s",
+                   "this may be a title or a damaged entry; begin a title with #, and an entry "
+                   "with its row");
   }
   return FAIL_IN(source, "%s",
                  "this is not Matrix Market, DBCSR's binary format or CP2K's .csr text");

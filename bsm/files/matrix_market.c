@@ -15,6 +15,13 @@ struct header {
   int64_t count;
 };
 
+/* A spreadsheet puts its separator between the words of the banner and of comments, or after them.
+ */
+static char *with_blanks(char *line) {
+  for (char *at = line; (at = strpbrk(at, ",;"));) *at = ' ';
+  return line;
+}
+
 /* Some programs write one percent sign, or three. */
 static char *after_percent_signs(char *line) { return line + strspn(line, "% \t"); }
 
@@ -37,6 +44,7 @@ static c_acc_status read_word(const struct source *source, char **at, const stru
       *at = after_blanks(*at + length);
       return C_ACC_SUCCESS;
     }
+  TRY(check_ascii(source, *at, "the banner"));
   return FAIL_AT(source, "the banner has \"%.*s\" where it needs %s", (int)MIN(length, 40), *at,
                  choices);
 }
@@ -57,7 +65,7 @@ static c_acc_status read_banner(const struct source *source, char *banner, struc
                                         {"skew-symmetric", MIRROR_SKEW},
                                         {"hermitian", MIRROR_HERMITIAN},
                                         {0}};
-  char *at = after_blanks(after_percent_signs(banner) + strlen(signature));
+  char *at = after_blanks(after_percent_signs(with_blanks(banner)) + strlen(signature));
   int object = 0, is_array = 0, mirror = 0;
   TRY(read_word(source, &at, objects, "matrix", &object));
   TRY(read_word(source, &at, formats, "coordinate or array", &is_array));
@@ -91,9 +99,10 @@ static c_acc_status read_dimensions(struct source *source, struct header *header
   for (;;) {
     TRY(source_next_line(source, &at));
     if (!at) return FAIL_AT(source, "%s", "the file ends before the count of rows");
-    if (!begins_comment(*at)) break;
-    TRY(read_comment(source, at, entries));
+    if (!begins_comment(*at) && !is_empty_row(at)) break;
+    TRY(read_comment(source, with_blanks(at), entries));
   }
+  choose_separator(source, at);
   int64_t rows = 0, columns = 0;
   TRY(field_whole(source, &at, "the count of rows", 0, MAX_ROWS, &rows));
   TRY(field_whole(source, &at, "the count of columns", 0, MAX_ROWS, &columns));

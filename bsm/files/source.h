@@ -20,6 +20,7 @@ struct source {
   bool has_ended;   /* the buffer holds the rest of the file */
   bool is_after_carriage_return;
   int64_t line_number;
+  char separator; /* the comma or semicolon between the numbers, or 0 if there are only blanks */
 };
 
 #define FAIL_IN(source, format, ...)                                                               \

@@ -5,6 +5,7 @@
 
 #define BANNER "%%MatrixMarket matrix "
 #define REAL BANNER "coordinate real general\n"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static c_bsm_matrix read_text(const char *text) {
   put_text("m", text);
@@ -50,6 +51,10 @@ TEST(each_kind_of_file_gives_its_matrix_in_any_blocks) {
       {"       1       3  0.50000000000000E+000\n       3       1 -0.20000000000000E+001\n",
        C_BSM_GENERAL,
        {0, 0, 0.5, 0, 0, 0, -2}},
+      {"3 3 4.0\n3 1 2.0\n", C_BSM_GENERAL, {0, 0, 0, 0, 0, 0, 2, 0, 4}},
+      {"row,column,value\n3,1,2\n1,3,0.5\n", C_BSM_GENERAL, {0, 0, 0.5, 0, 0, 0, 2}},
+      {"64 H2O\n;;\n1;1;1;0\n1;3;2;1\n", C_BSM_HERMITIAN, {1, 0, 2 + I, 0, 0, 0, 2 - I}},
+      {"1,1,1.0,0\n1,3,2,1\n", C_BSM_HERMITIAN, {1, 0, 2 + I, 0, 0, 0, 2 - I}},
       {"1 1 1.0\n1 3 2.0\n", C_BSM_SYMMETRIC, {1, 0, 2, 0, 0, 0, 2}},
       {"1 1 1.0 0.0\n1 3 2.0 1.0\n", C_BSM_HERMITIAN, {1, 0, 2 + I, 0, 0, 0, 2 - I}},
   };
@@ -76,6 +81,10 @@ TEST(an_untidy_file_reads_as_the_tidy_one) {
       "\t1  3  +.15E1 % b\n\n",
       "A title\n# a comment\n" REAL "2 3 2\n1 3 0.15D+01\n2 1 -0.25+003",
       BANNER "array double general\n2 3\n0\n-25d1\n0\n0\n1500000000000000000000000000D-27\n0\n",
+      "2 rows of water\nStep 1 2\n" REAL "2, 3, 2\n1, 3, 1.5\n2 , 1 , -250, # a\n",
+      "%%MatrixMarket;matrix;coordinate;real;general\n% c_acc row sizes: 1 1;;\n;;;;\n2;3;2;;\n"
+      "1;3;1.5;;\n;;;;\n2;1;-250;;\n;;;;\n",
+      BANNER "array real general,\n2,3\n0,\n-250,\n0,\n0,\n1.5,\n0,\n",
       REAL "% c_acc row sizes: 4 4\n2 3 2\n1 3 1.5\n2 1 -250\n",
   };
   for (size_t i = 0; i < COUNT_OF(texts); ++i)
@@ -102,7 +111,21 @@ TEST(a_bad_file_is_refused_with_its_line_and_cause) {
       {REAL "2 2 1\n1 3 1\n", "m:3: the column is \"3\""},
       {REAL "2 2 1\n1 1\n", "m:3: the value is missing"},
       {REAL "2 2 1\n1 1 1 2\n", "m:3: \"2\" is one field too many"},
-      {REAL "2 2 1\n1 1 1,5\n", "\"1,5\"; put blanks between the numbers, and a point before"},
+      {REAL "2 2 1\n1 1 1,5\n", "m:3: the value is \"1,5\"; put a point before decimals"},
+      {REAL "2;2;1\n1;1;1,5\n", "m:3: the value is \"1,5\"; put a point before decimals"},
+      {REAL "2 2 1\n1,1,1\n", "one kind of separator between all numbers"},
+      {REAL "2,2,1\n1,,1,5\n", "m:3: the column is missing"},
+      {REAL "2,2,1\n1,1,\"1,5\"\n", "leave out the quotes"},
+      {REAL "2 2 1\n1 1 -1.#INF\n", "m:3: the value is \"-1.#INF\"; use a number"},
+      {REAL "2 2 1\n1" NO_BREAK_SPACE "1 1\n", "m:3: the row has a character that is not ASCII"},
+      {BANNER "array" NO_BREAK_SPACE "real general\n",
+       "m:1: the banner has a character that is not"},
+      {"1,1,1,5\n", "m:1: the value may be complex or have a decimal comma"},
+      {"1,001 2 1.5\n", "m:1: the row is \"1,001\""},
+      {"1.0,1.0,1.5\n", "m:1: the row is \"1.0\"; use a whole number"},
+      {NO_BREAK_SPACE "1 1 1.5\n2 2 1.5\n", "m:1: this may be a title or a damaged entry"},
+      {"1 l 1.5\n2 2 1.5\n", "m:1: the column is \"l\""},
+      {"1 1 none\n2 2 1.5\n", "m:1: the value is \"none\""},
       {REAL "2 2 1\n1 1 1.5e\n", "m:3: the value is \"1.5e\"; use a number"},
       {REAL "2 2 1\n1 1 1.5-3\n", "m:3: the value is \"1.5-3\""},
       {REAL "2 2 1\n1 1 .\n", "m:3: the value is \".\""},
