@@ -111,8 +111,7 @@ static c_acc_status pack(struct runner *runner, const struct packing *packing,
   return gather(runner, packing->parcels->shape, &from, NULL, &to, offset - elements.first);
 }
 
-/* A rank's own blocks go straight to their place among those that arrive. Each rank's load becomes
- * the start of that rank's part there, which `coming` has room for. */
+/* A rank's own blocks go straight to their place among those that arrive. */
 static c_acc_status pack_all(struct runner *runner, struct packing *packing,
                              struct exchange *exchange) {
   struct call *call = &runner->call;

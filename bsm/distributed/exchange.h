@@ -35,7 +35,7 @@ routing routing_of(const struct call *call);
 c_acc_status stretches_of_keys(struct call *call, const int64_t *starts,
                                struct stretch **stretches);
 
-/* Replaces each of the host's pinned `places` by what the device's array has there. */
+/* Sets places[i] = array[places[i]]. `places` is in pinned memory, and `array` on the device. */
 c_acc_status pick(struct runner *runner, const int64_t *array, int64_t *places, int count);
 
 /* Copies the blocks into messages, frees all else that was allocated since holding_count was
@@ -51,7 +51,8 @@ c_acc_status exchange_collect(struct runner *runner, struct exchange *exchange);
 c_acc_status exchange_store(struct runner *runner, struct exchange *exchange, size_t mark,
                             struct storage *storage);
 
-/* Copies the blocks of `from` to their offsets in `to`, or to those at their `places`. */
+/* Copies block i of `from` to to->offsets[i] + shift. Unless `places` is NULL, it takes
+ * to->offsets[places[i]] instead. */
 c_acc_status gather(struct runner *runner, const struct matrix *shape, const struct storage *from,
                     const int32_t *places, const struct storage *to, int64_t shift);
 

@@ -24,7 +24,8 @@ c_acc_status rows_of_stage(struct runner *runner, const struct placement *placem
 c_acc_status place(struct runner *runner, const struct matrix *shape, struct term term,
                    const struct placement *placement, size_t mark, struct storage *result);
 
-/* Sends each stored block to the rank with its key, or with that of the rank count to none. */
+/* Sends each stored block to the rank that its key names. A key equal to the count of ranks names
+ * none. */
 c_acc_status place_by_keys(struct runner *runner, const struct matrix *matrix, int32_t *keys,
                            struct storage *result);
 

@@ -56,7 +56,7 @@ c_acc_status requests_trade(struct runner *runner, const struct wishes *wishes,
   }
   memcpy(received + starts[ranks - 1], sorted + ends[own] - going[own],
          (size_t)going[own] * sizeof *sorted);
-  TRY(traffic_run(&traffic, false));
+  TRY(traffic_run(&traffic));
   TRY(runner_write(runner, starts, (size_t)(ranks + 1) * sizeof *starts,
                    &requests->starts_on_device));
   return runner_write(runner, received, (size_t)requests->count * sizeof *received,

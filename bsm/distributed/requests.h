@@ -25,7 +25,7 @@ struct requests {
   const int64_t *starts_on_device;
   const block_request *on_device;
 
-  bool name_columns; /* or else levels, which these two decide on: */
+  bool name_columns; /* or else levels, by which `norms` and `eps` select a row's blocks */
   const void *norms; /* of the stored blocks; NULL without a filter */
   double eps;
 };

@@ -11,7 +11,7 @@ struct numbering {
   struct order *order;
 };
 
-/* What must be freed by hand. */
+/* A share in its own numbering. The call does not hold its partitions, orders and bandings. */
 struct compact {
   struct numbering rows, inner, columns;
   struct matrix a, b, c;

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Of the blocks that this rank has. */
+/* Appends the blocks that this rank has of the matrix. */
 static c_acc_status append(c_bsm_matrix matrix, struct fetched *fetched, c_acc_stream stream) {
   c_bsm_info info = {.size = sizeof info};
   TRY(c_bsm_query(matrix, &info));
@@ -22,22 +22,22 @@ static c_acc_status append(c_bsm_matrix matrix, struct fetched *fetched, c_acc_s
   return c_bsm_get(matrix, &output, stream);
 }
 
-struct slab {
+struct row_range {
   int64_t first_row, end_row;
 };
 
 static int first_rank_takes(int32_t row, int32_t column, void *context) {
-  const struct slab *slab = context;
+  const struct row_range *range = context;
   (void)column;
-  return row >= slab->first_row && row < slab->end_row ? 0 : -1;
+  return row >= range->first_row && row < range->end_row ? 0 : -1;
 }
 
 /* The first rank's device has room for about as many rows at a time as it owns. */
-static c_acc_status take_slabs(c_bsm_matrix matrix, const c_bsm_info *info, int64_t slabs,
-                               c_bsm_matrix part, struct fetched *fetched, c_acc_stream stream) {
-  for (int64_t at = 0; at < slabs; ++at) {
-    struct slab slab = {info->block_rows * at / slabs, info->block_rows * (at + 1) / slabs};
-    const c_bsm_selection selection = {sizeof selection, first_rank_takes, .context = &slab};
+static c_acc_status take_in_parts(c_bsm_matrix matrix, const c_bsm_info *info, int64_t parts,
+                                  c_bsm_matrix part, struct fetched *fetched, c_acc_stream stream) {
+  for (int64_t at = 0; at < parts; ++at) {
+    struct row_range range = {info->block_rows * at / parts, info->block_rows * (at + 1) / parts};
+    const c_bsm_selection selection = {sizeof selection, first_rank_takes, .context = &range};
     TRY(c_bsm_take(matrix, &selection, part, stream));
     if (fetched->is_here) TRY(append(part, fetched, stream));
   }
@@ -60,7 +60,7 @@ c_acc_status fetch(c_bsm_matrix matrix, const c_bsm_info *info, struct fetched *
   const c_bsm_shape shape = shape_from(info);
   c_bsm_matrix part = NULL;
   TRY(c_bsm_create(info->device, &shape, &part));
-  const c_acc_status status = take_slabs(matrix, info, ranks.count, part, fetched, stream);
+  const c_acc_status status = take_in_parts(matrix, info, ranks.count, part, fetched, stream);
   c_bsm_destroy(part);
   return status;
 }

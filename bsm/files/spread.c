@@ -69,7 +69,7 @@ static c_acc_status move_shares(struct call *call, size_t element_bytes, const s
                                rank, (char *)input->values + (size_t)first.element * element_bytes,
                                (size_t)(end.element - first.element) * element_bytes});
   }
-  return traffic_run(&traffic, false);
+  return traffic_run(&traffic);
 }
 
 c_acc_status spread(struct call *call, c_bsm_shape *shape, c_bsm_input *input) {

@@ -159,7 +159,7 @@ static void list_old_blocks(const struct team *team, const struct job *job,
   }
 }
 
-/* Returns their work. */
+/* Fills `items` with the pairs of the batch, and returns the sum of their pair_work. */
 static uint64_t list_pairs(const struct team *team, const struct job *job,
                            const struct schedule *schedule, const struct batch *batch,
                            struct keyed *items) {

@@ -30,7 +30,7 @@ static inline bool staging_has_room(const struct call *call, double bytes) {
   return 2 * bytes <= (double)call->info.memory_bytes;
 }
 
-/* Fails if it cannot. */
+/* The same as an error. */
 c_acc_status staging_check_room(const struct call *call, double bytes);
 
 /* Begins a new slab, in which so many threads can stage `bytes` together. */

@@ -23,7 +23,7 @@ c_acc_status workers_make(const struct team *team, const struct job *job,
 /* Computes the batch's tiles, and stages their blocks. */
 c_acc_status workers_compute(struct workers *workers, const struct batch *batch);
 
-/* Of what is staged. */
+/* Sums what all threads have staged so far, and their flops. */
 struct totals workers_total(const struct workers *workers);
 
 /* Copies the shelf of each thread. */

@@ -1,8 +1,7 @@
 /* Gives each block row of a square matrix a point in space, so that neighbours in its graph are
  * close. The coordinates are the distances from a few random rows, which are then averaged over
  * each row's neighbours. All of it is exact, so every rank gets the same points, whichever blocks
- * it has.
- */
+ * it has. */
 #ifndef BSM_EMBEDDING_H
 #define BSM_EMBEDDING_H
 

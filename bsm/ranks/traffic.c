@@ -26,7 +26,7 @@ static void add(struct flow *flow, struct message message) {
 
 void traffic_send(struct traffic *traffic, struct message message) {
   add(&traffic->outwards, message);
-  if (message.bytes) traffic->call->ranks->sent_bytes += message.bytes;
+  traffic->call->ranks->sent_bytes += message.bytes;
 }
 
 void traffic_receive(struct traffic *traffic, struct message message) {
@@ -182,8 +182,8 @@ c_acc_status traffic_free(const struct traffic *traffic) {
   return call_free(traffic->call, traffic->outwards.messages);
 }
 
-c_acc_status traffic_run(struct traffic *traffic, bool is_on_device) {
-  TRY(traffic_start(traffic, is_on_device));
+c_acc_status traffic_run(struct traffic *traffic) {
+  TRY(traffic_start(traffic, false));
   TRY(traffic_finish(traffic));
   return traffic_free(traffic);
 }

@@ -54,7 +54,7 @@ c_acc_status traffic_finish(struct traffic *traffic);
 /* Frees what the call holds for it. */
 c_acc_status traffic_free(const struct traffic *traffic);
 
-/* Both steps, and the freeing. */
-c_acc_status traffic_run(struct traffic *traffic, bool is_on_device);
+/* Starts, finishes and frees a traffic whose messages are in host memory. */
+c_acc_status traffic_run(struct traffic *traffic);
 
 #endif

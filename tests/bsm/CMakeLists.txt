@@ -12,8 +12,7 @@ set_property(SOURCE scratch.c PROPERTY COMPILE_DEFINITIONS
 target_link_libraries(bsm_groups PUBLIC bsm_support c_acc_openmp)
 
 add_executable(bsm_suite binary_files.c concurrency.c large.c lifecycle.c main.c paths.c pooling.c
-  refusals.c
-  text_files.c transfers.c views.c writing.c)
+  refusals.c text_files.c transfers.c views.c writing.c)
 target_link_libraries(bsm_suite PRIVATE bsm_groups)
 
 foreach(backend IN LISTS C_ACC_BACKENDS)

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-#define BAD(call, cause) REFUSED(call, C_ACC_ERROR_ARGUMENT, cause)
-#define HOLDS(matrix, wanted) assert_true(matrix_holds((matrix), (wanted), NULL))
-
 /* Block sizes that give teams of one thread, of a part of a warp, of a warp, and of several. */
 static const int32_t tiny[] = {1, 2, 0, 1, 3, 1, 1, 2, 1}, small[] = {5, 13, 0, 5, 6},
                      middle[] = {23, 23, 22, 23}, large[] = {70, 3, 41}, none[] = {0};

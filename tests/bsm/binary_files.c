@@ -5,30 +5,13 @@
 
 /* A matrix with block sizes 2 and 3, from two ranks. The first holds block (1, 1), after a gap in
  * its data. The second holds (1, 2) transposed, and (2, 2) as deleted. */
-static const int32_t sample[] = {2,
-                                 0,
-                                 2,
-                                 2,
-                                 /* sizes */ 2,
-                                 3,
-                                 2,
-                                 3,
-                                 /* counts */ 1,
-                                 5,
-                                 2,
-                                 6,
-                                 /* first rank */ 0,
-                                 1,
-                                 1,
-                                 1,
-                                 2,
-                                 /* second rank */ 0,
-                                 1,
-                                 2,
-                                 2,
-                                 2,
-                                 -1,
-                                 0};
+static const int32_t sample[] = {
+    2, 0, 2, 2,          /* the header; put_sample fills in the type */
+    2, 3, 2, 3,          /* the block sizes */
+    1, 5, 2, 6,          /* each rank's counts */
+    0, 1, 1, 1, 2,       /* the first rank's index */
+    0, 1, 2, 2, 2, -1, 0 /* the second rank's */
+};
 static const double sample_values[] = {99, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
 enum { TYPE_AT = 1, UNCHANGED = -1 };
 
@@ -124,8 +107,11 @@ static double largest_difference(c_bsm_matrix one, c_bsm_matrix other) {
   SCOPED_DENSE struct dense x = elements_of(one), y = elements_of(other);
   assert_true(x.height == y.height && x.width == y.width);
   double largest = 0;
-  for (int i = 0; i < x.height * x.width; ++i)
-    largest = fmax(largest, cabs(x.values[i] - y.values[i]));
+  for (int i = 0; i < x.height * x.width; ++i) {
+    const double difference = cabs(x.values[i] - y.values[i]);
+    assert_false(isnan(difference)); /* which fmax would pass over */
+    largest = fmax(largest, difference);
+  }
   return largest;
 }
 

@@ -5,7 +5,6 @@
 enum { ROWS = SQUARE_ROWS, OCCUPIED = 7, ELECTRONS = 2 * OCCUPIED };
 
 #define FAILS(call, cause) REFUSED((call), C_ACC_ERROR_NO_CONVERGENCE, (cause))
-#define IS_REFUSED(call, cause) REFUSED((call), C_ACC_ERROR_ARGUMENT, (cause))
 #define SOLVER(...) (&(c_bsm_solver){sizeof(c_bsm_solver), __VA_ARGS__})
 
 /* The functions have no kernels of their own, and the slow devices would compile many others. */
@@ -208,26 +207,25 @@ TEST(bad_arguments_are_refused) {
   struct square square = made_of(type, level, 1, 1);
   c_bsm_matrix h = uploaded(type, level, 1), p = uploaded(type, one, 1);
   c_bsm_matrix symmetric = square_upload(&square, type, C_BSM_SYMMETRIC);
-  IS_REFUSED(c_bsm_density(h, NULL, -2, p, NULL, NULL, NULL), "negative");
-  IS_REFUSED(c_bsm_density(h, NULL, 3, p, NULL, NULL, NULL), "odd");
-  IS_REFUSED(c_bsm_density(h, NULL, 2 * ROWS + 2, p, NULL, NULL, NULL), "too many");
-  IS_REFUSED(c_bsm_density(h, uploaded(C_SMM_DOUBLE, one, 1), 2, p, NULL, NULL, NULL), "types");
-  IS_REFUSED(c_bsm_sign(h, new_matrix(type, SIZES(ROWS), SIZES(ROWS)), NULL, NULL, NULL),
-             "the result has other block sizes");
-  IS_REFUSED(c_bsm_sign(new_matrix(type, SIZES(2), SIZES(3)), p, NULL, NULL, NULL), "not square");
-  IS_REFUSED(c_bsm_sign(h, symmetric, NULL, NULL, NULL), "complex and symmetric");
-  IS_REFUSED(c_bsm_sign(symmetric, p, NULL, NULL, NULL), "not Hermitian");
-  IS_REFUSED(c_bsm_sign(h, p, SOLVER(.eps = -1), NULL, NULL), "solver->eps");
-  IS_REFUSED(c_bsm_sign(h, p, SOLVER(.max_iterations = -1), NULL, NULL), "max_iterations");
-  IS_REFUSED(c_bsm_sign(h, p, NULL, &(c_bsm_solution){0}, NULL), "solution->size");
-  IS_REFUSED(c_bsm_spectral_bounds(h, NULL, NULL, NULL), "lower is NULL");
+  BAD(c_bsm_density(h, NULL, -2, p, NULL, NULL, NULL), "negative");
+  BAD(c_bsm_density(h, NULL, 3, p, NULL, NULL, NULL), "odd");
+  BAD(c_bsm_density(h, NULL, 2 * ROWS + 2, p, NULL, NULL, NULL), "too many");
+  BAD(c_bsm_density(h, uploaded(C_SMM_DOUBLE, one, 1), 2, p, NULL, NULL, NULL), "types");
+  BAD(c_bsm_sign(h, new_matrix(type, SIZES(ROWS), SIZES(ROWS)), NULL, NULL, NULL),
+      "the result has other block sizes");
+  BAD(c_bsm_sign(new_matrix(type, SIZES(2), SIZES(3)), p, NULL, NULL, NULL), "not square");
+  BAD(c_bsm_sign(h, symmetric, NULL, NULL, NULL), "complex and symmetric");
+  BAD(c_bsm_sign(symmetric, p, NULL, NULL, NULL), "not Hermitian");
+  BAD(c_bsm_sign(h, p, SOLVER(.eps = -1), NULL, NULL), "solver->eps");
+  BAD(c_bsm_sign(h, p, SOLVER(.max_iterations = -1), NULL, NULL), "max_iterations");
+  BAD(c_bsm_sign(h, p, NULL, &(c_bsm_solution){0}, NULL), "solution->size");
+  BAD(c_bsm_spectral_bounds(h, NULL, NULL, NULL), "lower is NULL");
   square.at[20][2] += 1e-3;
-  IS_REFUSED(
-      c_bsm_density(square_upload(&square, type, C_BSM_GENERAL), NULL, 2, p, NULL, NULL, NULL),
+  BAD(c_bsm_density(square_upload(&square, type, C_BSM_GENERAL), NULL, 2, p, NULL, NULL, NULL),
       "the Hamiltonian is not Hermitian");
   square.at[20][2] = NAN;
-  IS_REFUSED(c_bsm_density(h, square_upload(&square, type, C_BSM_GENERAL), 2, p, NULL, NULL, NULL),
-             "the overlap holds a NaN");
+  BAD(c_bsm_density(h, square_upload(&square, type, C_BSM_GENERAL), 2, p, NULL, NULL, NULL),
+      "the overlap holds a NaN");
 }
 
 struct log {

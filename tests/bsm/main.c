@@ -4,7 +4,7 @@
  *               on the devices that only pose as one.
  * TEST_SEEDS    SEED or FIRST-LAST: the cases of the group `property`, instead of its usual ones.
  * TEST_DATA     the folder tests/bsm/data, if the tree has been moved since the build.
- * TEST_VERBOSE  if set, that group prints each case before it runs. */
+ * TEST_VERBOSE  if set, `property` and `algebra` print each case before it runs. */
 #include "suite.h"
 #include "tests/groups.h"
 

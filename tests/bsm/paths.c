@@ -141,7 +141,6 @@ int test_paths(void) {
                                      WITH_BSM(whole_blocks_are_filtered_where_they_are_computed),
                                      WITH_BSM(nearly_full_triangles_are_planned_without_counting),
                                      WITH_BSM(triangles_are_cut_into_pieces_and_batches),
-
                                      WITH_BSM(the_slabs_of_a_triangle_are_summed)};
   return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
 }

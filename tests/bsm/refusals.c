@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define BAD(call, cause) REFUSED(call, C_ACC_ERROR_ARGUMENT, cause)
-
 /* A copy of a struct with some members changed. */
 #define WITH(original, ...) (changed = (original), __VA_ARGS__, &changed)
 

@@ -23,6 +23,9 @@ int tested_types(void);
 /* Fails unless the product agrees with the plain loop. */
 #define CHECK_PRODUCT(...) assert_true(product_is_right(&(struct product){__VA_ARGS__}, NULL))
 
+#define BAD(call, cause) REFUSED(call, C_ACC_ERROR_ARGUMENT, cause)
+#define HOLDS(matrix, wanted) assert_true(matrix_holds((matrix), (wanted), NULL))
+
 int test_lifecycle(void);
 int test_refusals(void);
 int test_transfers(void);

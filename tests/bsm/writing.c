@@ -6,7 +6,6 @@
 #include <glob.h>
 #include <limits.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -93,19 +92,17 @@ TEST(a_file_keeps_its_mode_and_its_links) {
   assert_int_equal(count_of_files(), 2);
 }
 
-/* A limit on the size of files stands in for the full disk. */
+/* A limit on the size of files stands in for the full disk. Its signal must not end the process. */
 TEST(a_failed_write_loses_nothing) {
   c_bsm_matrix matrix = hermitian();
   OK(c_bsm_write(matrix, "m", NULL)); /* so that no kernel is compiled under the limit */
   put_text("m", "old");
   struct rlimit limit;
   getrlimit(RLIMIT_FSIZE, &limit);
-  void (*handler)(int) = signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max});
   const c_acc_status created = c_bsm_write(matrix, "new", NULL);
   const c_acc_status replaced = c_bsm_write(matrix, "m", NULL);
   setrlimit(RLIMIT_FSIZE, &limit);
-  signal(SIGXFSZ, handler);
   assert_int_equal(created, C_ACC_ERROR_FILE);
   REFUSED(replaced, C_ACC_ERROR_FILE, "cannot write m: File too large");
   assert_string_equal(bytes_of("m", NULL), "old");

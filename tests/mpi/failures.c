@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-#define BAD(call, cause) REFUSED(call, C_ACC_ERROR_ARGUMENT, cause)
-#define HOLDS(matrix, wanted) assert_true(matrix_holds((matrix), (wanted), NULL))
-
 static bool is_last(void) { return tested_ranks_info().rank == tested_ranks_info().count - 1; }
 
 static struct sparse band(void) {
@@ -60,9 +57,9 @@ TEST(a_rank_that_has_failed_may_skip_ahead) {
     REFUSED(c_bsm_write(a, "/dev/null", NULL), C_ACC_ERROR_FILE, "the disk is full");
     REFUSED(
         c_bsm_read(&(c_bsm_file){sizeof(c_bsm_file), "/dev/null", .ranks = tested_ranks}, &a, NULL),
-        C_ACC_ERROR_FILE, "");
+        C_ACC_ERROR_FILE, "/dev/null: the file is empty");
   }
-  REFUSED(c_bsm_ranks_agree(tested_ranks, status), C_ACC_ERROR_FILE, "");
+  REFUSED(c_bsm_ranks_agree(tested_ranks, status), C_ACC_ERROR_FILE, "the disk is full");
   OK(c_bsm_ranks_agree(tested_ranks, C_ACC_SUCCESS));
   HOLDS(a, &blocks);
 }

@@ -2,8 +2,6 @@
 #include "groups.h"
 #include "tests/bsm/scratch.h"
 
-#define HOLDS(matrix, wanted) assert_true(matrix_holds((matrix), (wanted), NULL))
-
 static struct sparse sample(c_bsm_symmetry symmetry) {
   static const int32_t sizes[] = {2, 3, 0, 1, 4, 2, 2, 1, 3, 5, 1, 2};
   const struct sizes both = {COUNT_OF(sizes), sizes};

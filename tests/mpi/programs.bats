@@ -35,7 +35,7 @@ export C_ACC_BACKEND=host OMP_NUM_THREADS=1
 @test "the bench checks a liquid in any numbering, and sends a part of what Cannon's scheme does" {
   succeeds "$MPIEXEC" -n 4 "$c_acc" bench --liquid 6:10:2.5 --liquid 2:20:2.5:s --runs 1 --csv
   prints_line '^6:10:2.5,59173,430814592,1.70418019824'
-  awk -F, '/^2:20/ { exit !($10 > 0 && $10 < $11 / 2) }' <<<"$output"
+  awk -F, '/^2:20/ { is_small = $10 > 0 && $10 < $11 / 2 } END { exit !is_small }' <<<"$output"
 }
 
 @test "the example finds the exact energy" {
@@ -43,7 +43,7 @@ export C_ACC_BACKEND=host OMP_NUM_THREADS=1
   prints_line '^band energy .* on 4 ranks'
 }
 
-@test "mpi4py" {
+@test "the Python package takes a communicator of mpi4py" {
   "$PYTHON" -c 'import mpi4py' || skip "install python3-mpi4py"
   PYTHONPATH=$SOURCE_DIR/bindings/python C_ACC_LIBRARY_DIR=$BUILD_DIR/lib OPENBLAS_NUM_THREADS=1 \
     succeeds "$MPIEXEC" -n 3 "$PYTHON" -B -m mpi4py "$BATS_TEST_DIRNAME/from_python.py" "$data/h2o2-H.mtx.xz"
