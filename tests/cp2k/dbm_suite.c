@@ -216,7 +216,8 @@ TEST(a_failure_hands_the_product_back) {
   controls->failure = C_ACC_ERROR_BACKEND;
   const int calls = stand_in_calls();
   long lost = 0, losing_call = 0;
-  for (long call = 1; controls->calls >= controls->fail_at; ++call) {
+  /* Call 0 does not exist, so the first product fills the pool and the later ones are alike. */
+  for (long call = 0; controls->calls >= controls->fail_at; ++call) {
     if (multiply_with_failure(controls, call)) ++lost, losing_call = call;
     assert_int_equal(pool_of(C_ACC_MEMORY_DEVICE).live_count, 0);
   }
