@@ -70,6 +70,7 @@ TEST(a_bad_copy_is_named_and_changes_nothing) {
 TEST(host_memory_is_usable_or_is_refused) {
   char host[8] = {0};
   const c_acc_status status = c_acc_fill(host, 3, sizeof host, NULL);
+  if (strcmp(selected_device().backend, "host") == 0) OK(status);
   if (status == C_ACC_SUCCESS)
     expect_bytes(host, sizeof host, 3, NULL);
   else

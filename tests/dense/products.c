@@ -163,6 +163,22 @@ TEST(a_zero_factor_hides_nan) {
   check_batch(trial, 1, 9, 7, 0, 1);
 }
 
+TEST(factors_have_defaults_a_stride_may_be_0_and_offsets_may_start_at_1) {
+  const double values[] = {2, 3, 5, NAN, NAN, NAN}, wanted[] = {2, 3, 5, 6, 10, 15};
+  double *array = upload(values, sizeof values), found[COUNT_OF(values)];
+  const c_smm_batch batch = {sizeof batch, .count = 2,     .m = 1,         .n = 1,   .k = 1,
+                             .a = array,   .b = array + 1, .c = array + 3, .lda = 1, .ldb = 1,
+                             .ldc = 1,     .stride_b = 1,  .stride_c = 1};
+  const c_smm_member member = {1, 1, 1, 1, 1, 1, .a = 2, .b = 3, .c = 6};
+  const c_smm_group group = {sizeof group, .count = 1, .members = &member, .a = array,
+                             .b = array,   .c = array, .index_base = 1};
+  OK(c_smm_gemm_batched(&batch, NULL));
+  OK(c_smm_gemm_grouped(&group, NULL));
+  OK(c_acc_copy_to_host(found, array, sizeof found, NULL));
+  assert_memory_equal(found, wanted, sizeof wanted);
+  OK(c_acc_memory_free(array, NULL));
+}
+
 static void check_large_products(void) {
   const bool is_gpu = selected_device().kind == C_ACC_DEVICE_GPU;
   for (int kind = 0; kind < 9 * TYPE_COUNT; kind += is_gpu ? 9 : 26) {
@@ -246,6 +262,7 @@ int test_products(void) {
       INITIALISED(few_small_products_match),
       INITIALISED(products_of_any_form_and_size_match),
       INITIALISED(a_zero_factor_hides_nan),
+      INITIALISED(factors_have_defaults_a_stride_may_be_0_and_offsets_may_start_at_1),
       INITIALISED(large_products_match),
       INITIALISED(large_products_match_without_a_vendors_blas),
       INITIALISED(a_named_blas_must_load),

@@ -9,7 +9,9 @@ static bool can_run(struct recipe recipe) {
   const c_smm_stack stack = {
       sizeof stack,        .m = recipe.m,           .n = recipe.n,           .k = recipe.k,
       .type = recipe.type, .layout = recipe.layout, .format = recipe.format, .plan = recipe.plan};
-  return c_smm_prepare(&stack, C_ACC_SELECTED, NULL) == C_ACC_SUCCESS;
+  const c_acc_status status = c_smm_prepare(&stack, C_ACC_SELECTED, NULL);
+  if (status != C_ACC_ERROR_UNSUPPORTED) OK(status);
+  return status == C_ACC_SUCCESS;
 }
 
 /* The edges reach every size of patch with every ending, and k every rest of the unrolled loops. */
