@@ -5,6 +5,7 @@
 #include "smm/base/lifecycle.h"
 #include "smm/base/settings.h"
 #include "smm/blocks/block_kernel.h"
+#include "smm/host/workspace.h"
 #include "smm/multiply/background.h"
 #include "smm/multiply/kernel_table.h"
 #include "smm/multiply/statistics.h"
@@ -20,6 +21,7 @@ static c_acc_status start(void) {
   return status;
 }
 
+/* Every part stops. The latest failure is returned, since the message is that one's. */
 static c_acc_status stop(void) {
   background_stop();
   const c_acc_status traced = trace_end();
@@ -27,9 +29,11 @@ static c_acc_status stop(void) {
   table_unload();
   const c_acc_status cleared = block_kernels_clear();
   const c_acc_status released = kept_clear();
-  TRY(kernel_table_clear());
-  TRY(cleared);
+  const c_acc_status destroyed = kernel_table_clear();
+  workspaces_free();
+  TRY(destroyed);
   TRY(released);
+  TRY(cleared);
   return traced;
 }
 

@@ -1,5 +1,4 @@
-/* What a plugin's prelude would give the kernels' headers, so that the host's code can share them.
- */
+/* Stands in for a plugin's prelude, so that the host's code can include the kernels' headers. */
 #ifndef SMM_HOST_PRELUDE_H
 #define SMM_HOST_PRELUDE_H
 

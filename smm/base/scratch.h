@@ -12,7 +12,7 @@ struct scratch {
 /* A thread may hold only one at a time. */
 c_acc_status scratch_take(const struct call *call, size_t bytes, struct scratch *scratch);
 
-/* Call this once the work is enqueued. Returns `status`, or else its own failure. */
+/* Call this once the work is enqueued. Returns its own failure, or else `status`. */
 c_acc_status scratch_return(const struct call *call, const struct scratch *scratch,
                             c_acc_status status);
 

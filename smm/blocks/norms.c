@@ -2,11 +2,11 @@
 #include "blocks.h"
 #include "common/arithmetic.h"
 #include "common/input.h"
-#include "common/profile.h"
 #include "common/status.h"
 #include "host.h"
+#include "smm/base/profiled.h"
 
-enum { FILLING_BLOCKS = 8 /* for a compute unit, at a warp each */ };
+enum { FILLING_BLOCKS = 8 /* that keep a compute unit busy, with a warp for each */ };
 
 static c_acc_status launch(const struct block_kernel *kernel, const struct blocks *blocks,
                            void *results, size_t result_bytes, c_acc_stream stream) {
@@ -57,8 +57,5 @@ static c_acc_status find_norms(const c_smm_blocks *theirs, c_smm_type type, void
 
 c_acc_status c_smm_norms(const c_smm_blocks *blocks, c_smm_type type, void *norms,
                          c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = find_norms(blocks, type, norms, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(find_norms(blocks, type, norms, stream));
 }

@@ -2,13 +2,14 @@
 #include "blocks.h"
 #include "common/arithmetic.h"
 #include "common/input.h"
-#include "common/profile.h"
 #include "common/status.h"
 #include "host.h"
+#include "smm/base/profiled.h"
 
 enum { SCRATCH_BYTES = 16 << 20 /* stays in a GPU's cache between the two launches */ };
 
-/* Below both, the kernel for any shape costs far less than compiling the shape's own. */
+/* A shape earns a kernel of its own with so many elements or calls. Below both, the kernel for any
+ * shape costs far less than a compilation. */
 enum { EARNING_ELEMENTS = 1 << 24, EARNING_CALLS = 1000 };
 
 static size_t block_bytes(const struct blocks *blocks) {
@@ -120,8 +121,5 @@ static c_acc_status transpose(const c_smm_blocks *theirs, c_acc_stream stream) {
 }
 
 c_acc_status c_smm_transpose(const c_smm_blocks *blocks, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = transpose(blocks, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(transpose(blocks, stream));
 }

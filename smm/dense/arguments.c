@@ -54,8 +54,7 @@ static c_acc_status read_sizes(const struct product *product, gemm_sizes *sizes,
   return C_ACC_SUCCESS;
 }
 
-/* `ends` counts the elements that the products reach in each array, and `written` those of all C.
- */
+/* `ends` has the elements that the products reach in each array, and `written` those of all C. */
 static c_acc_status read_arrays(const struct call *call, const void *a, const void *b, void *c,
                                 gemm_offsets ends, double written, struct product *product) {
   const size_t element = (size_t)type_bytes(product->type);

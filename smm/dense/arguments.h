@@ -1,5 +1,4 @@
-/* The checks on a client's dense products. Each sets the count to zero if there is nothing to do.
- */
+/* Checks a client's dense products. The count becomes zero if there is nothing to do. */
 #ifndef SMM_DENSE_ARGUMENTS_H
 #define SMM_DENSE_ARGUMENTS_H
 

@@ -2,11 +2,11 @@
 #include "arguments.h"
 #include "blas/blas.h"
 #include "common/input.h"
-#include "common/profile.h"
 #include "common/status.h"
 #include "host/host.h"
 #include "launch.h"
 #include "smm/base/lifecycle.h"
+#include "smm/base/profiled.h"
 
 #include <stdlib.h>
 
@@ -66,22 +66,13 @@ c_acc_status c_smm_gemm(c_smm_type type, c_smm_operation transa, c_smm_operation
   const c_smm_batch batch = {
       sizeof batch,   type,         transa, transb, .count = 1, .m = m,     .n = n,     .k = k,
       .alpha = alpha, .beta = beta, .a = a, .b = b, .c = c,     .lda = lda, .ldb = ldb, .ldc = ldc};
-  PROFILE_BEGIN();
-  const c_acc_status status = run_batch(&batch, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(run_batch(&batch, stream));
 }
 
 c_acc_status c_smm_gemm_batched(const c_smm_batch *batch, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = run_batch(batch, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(run_batch(batch, stream));
 }
 
 c_acc_status c_smm_gemm_grouped(const c_smm_group *group, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = run_group(group, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(run_group(group, stream));
 }

@@ -106,8 +106,8 @@ static c_acc_status launch_slices(const struct call *call, const struct job *job
   return scratch_return(call, &scratch, status);
 }
 
-/* On a GPU the kernel must first get a product right that ends within a second tile's first row,
- * and goes round the stages more than once. One that does not, or does not compile, is NULL. */
+/* On a GPU the kernel is first checked on a product with partial tiles, whose k reuses a stage. If
+ * it fails that or does not compile, *kernel stays NULL, and the plain kernel takes its place. */
 static c_acc_status make_kernel(const struct call *call, const void *request, void **kernel) {
   struct job job = *(const struct job *)request;
   const struct tiling *tiling = &job.tiling;

@@ -9,8 +9,8 @@ typedef c_acc_status multiplier(const struct call *call, const struct product *p
                                 void *context);
 
 /* Runs products of that size, with the type and the operations of `kind`, on a stream of its own.
- * k is at most 100. Fails with C_ACC_ERROR_UNSUPPORTED unless they equal the host's plain loop's.
- */
+ * Fails with C_ACC_ERROR_UNSUPPORTED unless the results are exact. So that they can be in single
+ * precision too, k must be at most 100. */
 c_acc_status dense_self_check(const struct call *call, const struct product *kind, int m, int n,
                               int k, multiplier *multiply, void *context);
 

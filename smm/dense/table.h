@@ -15,7 +15,7 @@ struct table {
 c_acc_status table_make(const struct call *call, const struct product *product, int tile_m,
                         int tile_n, struct table *table);
 
-/* Call this once the work is enqueued. Returns `status`, or else its own failure. */
+/* Call this once the work is enqueued. Returns its own failure, or else `status`. */
 c_acc_status table_free(const struct call *call, const struct table *table, c_acc_status status);
 
 #endif

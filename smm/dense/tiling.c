@@ -28,8 +28,7 @@ enum {
   JOINING_WORK = 1 << 19 /* the multiply-adds of one compute unit in the time of a second launch */
 };
 
-/* Whatever language the chip is used in, but for OpenCL's, which has no address in shared memory.
- */
+/* The chips with mma also have cp.async. OpenCL cannot give it an address in shared memory. */
 static bool copies_async(const struct target *target) {
   return target->has_mma && target->language != C_ACC_LANGUAGE_OPENCL;
 }

@@ -2,6 +2,8 @@
 #ifndef SMM_HOST_BLOCK_LOCK_H
 #define SMM_HOST_BLOCK_LOCK_H
 
+#include "smm/base/fibonacci_hash.h"
+
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,8 +18,7 @@ struct block_lock {
 extern struct block_lock block_locks[1 << BLOCK_LOCK_BITS];
 
 static inline struct block_lock *block_lock_of(const void *block) {
-  const uint64_t region = (uintptr_t)block / BYTES_PER_LOCK;
-  return &block_locks[region * 0x9e3779b97f4a7c15 >> (64 - BLOCK_LOCK_BITS)];
+  return &block_locks[fibonacci_hash((uintptr_t)block / BYTES_PER_LOCK, BLOCK_LOCK_BITS)];
 }
 
 /* In all three, `held` may be NULL. */

@@ -7,8 +7,8 @@
 /* Returns false if the family has no microkernel for the problem, which has a shape. */
 bool microkernel_find(int family, const struct problem *problem, struct microkernel *microkernel);
 
-/* The same, but the fastest family that needs no generated code then stands in. It also does for
- * libxsmm in a mixed stack, unless that may generate code for the shape. */
+/* Like microkernel_find, but falls back to avx2 and then to loops. So does a mixed stack's shape
+ * that libxsmm_admits refuses. */
 void microkernel_find_any(int family, const struct problem *problem,
                           struct microkernel *microkernel);
 

@@ -1,5 +1,4 @@
-/* Multiplies stacks on a device whose memory is the host's, by a function submitted to the stream.
- */
+/* Multiplies stacks on a device whose memory is the host's, through c_acc_stream_call. */
 #ifndef SMM_HOST_H
 #define SMM_HOST_H
 
@@ -8,11 +7,8 @@
 
 c_acc_status host_check_plan(const struct problem *problem, const struct plan *plan);
 
-/* A mixed stack adds its m n k to `tallies`. */
-c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, double *tallies,
+/* A mixed stack adds the m * n * k of its entries to *counters. */
+c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, double *counters,
                            c_acc_stream stream);
-
-/* Frees what was kept for the next stack. */
-void host_end(void);
 
 #endif

@@ -5,6 +5,7 @@
 #include "common/status.h"
 #include "family.h"
 #include "host.h"
+#include "smm/base/fibonacci_hash.h"
 #include "workspace.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ enum {
 struct job {
   struct stack stack;
   int family;
-  double *tallies;
+  double *counters;
 };
 
 /* The A and B blocks of a run. */
@@ -52,7 +53,8 @@ static struct cut cut_at(int tile, int tile_edge, int edge) {
   return (struct cut){(size_t)origin, (size_t)(tile * tile_edge - origin)};
 }
 
-/* The microkernel knows no alpha and no height of C, so then it sums into a tile of its own. */
+/* A microkernel takes no alpha, and needs a packed tile. So with another alpha than 1, or a block
+ * of several tiles, it sums into `sums`, which is then added to C. */
 static void add_through_tile(const struct job *job, const struct microkernel *microkernel,
                              struct pairs pairs, int tile, char *sums, char *block) {
   const struct problem *problem = &microkernel->problem;
@@ -89,7 +91,7 @@ add_run(const struct job *job, const struct share *share, bool has_unit_alpha,
         const struct microkernel *microkernel, struct pairs pairs, int64_t c,
         struct block_lock *held) {
   if (share->owners > 1 &&
-      (int)(((uint64_t)c * 0x9e3779b97f4a7c15 >> 32) % (unsigned)share->owners) != share->owner)
+      (int)(fibonacci_hash((uint64_t)c, 32) % (unsigned)share->owners) != share->owner)
     return held;
   char *block = (char *)job->stack.c + c * type_bytes(job->stack.problem.type);
   if (has_unit_alpha && covers_block(microkernel)) {
@@ -227,14 +229,14 @@ static void multiply_share(const struct job *job, struct share share) {
   if (share.workspace) workspace_give_back(share.workspace);
 }
 
-static double tally_mixed(const struct job *job) {
+static double count_mixed_flops(const struct job *job) {
   double products = 0;
   for (int64_t at = 0; at < job->stack.count; ++at) {
     const struct entry entry = stack_entry(&job->stack, job->stack.entries, at);
     products += (double)(entry.m * entry.n * entry.k);
   }
-  struct block_lock *lock = block_lock_move(NULL, job->tallies);
-  *job->tallies += products;
+  struct block_lock *lock = block_lock_move(NULL, job->counters);
+  *job->counters += products;
   block_lock_release(lock);
   return products * type_flops(job->stack.problem.type);
 }
@@ -253,7 +255,8 @@ static void run_job(void *data) {
   const struct job *job = data;
   const struct stack *stack = &job->stack;
   const bool is_mixed = format_is_mixed(stack->problem.format);
-  const double worthwhile = (is_mixed ? tally_mixed(job) : stack_flops(stack)) / MIN_SHARE_FLOPS;
+  const double worthwhile =
+      (is_mixed ? count_mixed_flops(job) : stack_flops(stack)) / MIN_SHARE_FLOPS;
   const int threads = threads_enter(worthwhile);
   if (threads == 1) {
     multiply_share(job, (struct share){0, stack->count, 0, 1, 0, 1, NULL});
@@ -284,11 +287,9 @@ c_acc_status host_check_plan(const struct problem *problem, const struct plan *p
   return FAIL(C_ACC_ERROR_UNSUPPORTED, "%s", needs_of(plan->family));
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the job writes to the tallies */
-c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, double *tallies,
+/* NOLINTNEXTLINE(readability-non-const-parameter): the job writes to the counters */
+c_acc_status host_multiply(const struct plan *plan, const struct stack *stack, double *counters,
                            c_acc_stream stream) {
-  const struct job job = {*stack, plan->family, tallies};
+  const struct job job = {*stack, plan->family, counters};
   return c_acc_stream_call(stream, run_job, &job, sizeof job);
 }
-
-void host_end(void) { workspaces_free(); }

@@ -75,12 +75,11 @@ INLINED void add_steps(int steps, int vectors, int columns, ending end, const st
 INLINED void add_pair(int vectors, int columns, ending end, const struct walk *walk,
                       struct cursor at, vector *sums) {
   const int turn = MAX(TURN, sets_of_sums(vectors, columns));
-  int steps = walk->k;
+  unsigned steps = (unsigned)walk->k;
   HIDE(steps);
   if (turn > 1 && steps & 1) add_step(vectors, columns, end, walk, &at, sums);
   if (turn > 2 && steps & 2) add_steps(2, vectors, columns, end, walk, &at, sums);
-  while ((steps -= turn) >= 0) {
-    HIDE(steps);
+  for (steps /= turn; steps; --steps) {
     add_steps(MIN(turn, 2), vectors, columns, end, walk, &at, sums);
     if (turn > 2) add_steps(2, vectors, columns, end, walk, &at, sums);
   }

@@ -3,6 +3,7 @@
 
 #include "common/arithmetic.h"
 #include "common/host/xsmm.h"
+#include "smm/base/fibonacci_hash.h"
 
 #include <stdatomic.h>
 
@@ -36,7 +37,7 @@ bool libxsmm_admits(const struct problem *problem) {
   static _Atomic uint64_t slots[SLOTS];
   if (problem->is_deterministic) return false;
   const uint64_t key = problem_shape_key(problem) << 3 | problem->type << 1 | problem->layout;
-  const uint64_t first = key * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
+  const uint64_t first = fibonacci_hash(key, SLOT_BITS);
   for (uint64_t at = first; at < first + PROBES; ++at) {
     uint64_t found = slots[at % SLOTS];
     if (!found && atomic_compare_exchange_strong(&slots[at % SLOTS], &found, key)) return true;

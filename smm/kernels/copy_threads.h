@@ -27,6 +27,7 @@ C_ACC_FUNCTION void copy_columns(C_ACC_LOCAL element *to, C_ACC_GLOBAL const ele
 
 C_ACC_FUNCTION void copy_setup(C_ACC_LOCAL element *state, int thread) {}
 
+/* Starts to fill a stage, at `to`, with `width` columns of A and as many rows of B. */
 C_ACC_FUNCTION void copy_start(C_ACC_LOCAL element *state, int stage, C_ACC_LOCAL element *to,
                                C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b,
                                int width, int thread) {

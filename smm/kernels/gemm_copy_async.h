@@ -1,5 +1,5 @@
 /* Brings panels to shared memory in the background, through a ring of STAGES. What lies outside the
- * matrix becomes zero. gemm.cl says when each of the three functions is called. */
+ * matrix becomes zero. gemm_copy_held.h explains the functions. */
 #ifndef SMM_KERNELS_GEMM_COPY_ASYNC_H
 #define SMM_KERNELS_GEMM_COPY_ASYNC_H
 

@@ -1,6 +1,9 @@
 /* Brings panels to shared memory on any device, with two STAGES. A thread loads its share of the
  * next panel into registers, and stores that only once it has multiplied the current one. What lies
- * outside the matrix becomes zero. gemm.cl says when each of the three functions is called. */
+ * outside the matrix becomes zero.
+ *
+ * panel_fetch starts to bring a panel, and panel_deliver stores what the thread holds of it. After
+ * panels_await and a barrier, the oldest panel that was fetched can be read. */
 #ifndef SMM_KERNELS_GEMM_COPY_HELD_H
 #define SMM_KERNELS_GEMM_COPY_HELD_H
 

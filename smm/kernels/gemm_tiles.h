@@ -30,7 +30,7 @@ typedef struct {
   c_acc_int64 slice_depth, slice_stride;
 } gemm_launch;
 
-/* The part of a product that gives one tile: `rows` of op(A) times `columns` of op(B). */
+/* The part of a product that gives one tile: some rows of op(A) times some columns of op(B). */
 typedef struct {
   gemm_sizes sizes; /* m and n are the rows and columns of the tile */
   gemm_offsets offsets;

@@ -60,7 +60,7 @@ C_ACC_FUNCTION void sum_tile(sums *piece, C_ACC_GLOBAL const element *a,
 C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
     smm_mixed(C_ACC_GLOBAL const entry *entries, C_ACC_GLOBAL const entry *sorted,
               C_ACC_GLOBAL const element *a, C_ACC_GLOBAL const element *b, C_ACC_GLOBAL element *c,
-              element alpha, work job, C_ACC_GLOBAL void *tallies) {
+              element alpha, work job, C_ACC_GLOBAL void *counters) {
   C_ACC_SHARED_BUFFER(element, shared);
   C_ACC_LOCAL window *const open = (C_ACC_LOCAL window *)shared;
   const unsigned thread = c_acc_thread_index(0), lane = thread % LANES, warp = thread / LANES;
@@ -107,6 +107,6 @@ C_ACC_KERNEL void C_ACC_BOUNDS(THREADS, GROUPS)
       }
     }
   }
-  if (first_turn == 0 && lane == 0 && products) tally_add(tallies, index + part, products);
+  if (first_turn == 0 && lane == 0 && products) count_products(counters, index + part, products);
   overlap_end();
 }

@@ -1,7 +1,6 @@
-/* Sorts a deterministic stack by C, and stably. Each group checks a part of
- * the stack, and says in its byte of sorted[0] whether that part is out of order. The first such
- * group then writes the sorted entries, from sorted[1] on. A key holds an entry's c above its
- * index.
+/* Sorts a deterministic stack stably by C. Each group checks a part of the stack, and says in its
+ * byte of sorted[0] whether that part is out of order. The first such group then writes the sorted
+ * entries, from sorted[1] on. A key holds an entry's c above its index.
  *
  * Besides what the headers need, the host defines the number of GROUPS, the THREADS in each, and
  * INDEX_BITS, the bits of a key's index. */

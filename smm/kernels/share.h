@@ -1,8 +1,7 @@
 /* How the work on a stack is divided. A share is some consecutive entries, which one warp or group
  * takes. A run is consecutive entries with the same C block.
  *
- * The host defines DETERMINISTIC and B_TRANSPOSED as 0 or 1, REACH as the plan has it, and TALLIES.
- */
+ * The host defines DETERMINISTIC and B_TRANSPOSED as 0 or 1, the plan's REACH, and COUNTERS. */
 #ifndef SMM_KERNELS_SHARE_H
 #define SMM_KERNELS_SHARE_H
 
@@ -105,12 +104,12 @@ C_ACC_FUNCTION cut cut_at(int tile, int tile_edge, int edge) {
   (B_TRANSPOSED ? (column) + (depth) * (n) : (depth) + (column) * (k))
 
 /* Only the device sees a mixed stack's shapes, so it adds up m n k for the statistics. The sum is
- * spread over TALLIES cache lines. */
-C_ACC_FUNCTION void tally_add(C_ACC_GLOBAL void *tallies, int index, c_acc_int64 products) {
+ * spread over COUNTERS cache lines. */
+C_ACC_FUNCTION void count_products(C_ACC_GLOBAL void *counters, int index, c_acc_int64 products) {
 #if MIXED && C_ACC_HAS_ATOMIC_DOUBLE
-  if (tallies)
+  if (counters)
     c_acc_atomic_add_double(
-        (C_ACC_GLOBAL double *)tallies + index % TALLIES * (CACHE_LINE_BYTES / 8), products);
+        (C_ACC_GLOBAL double *)counters + index % COUNTERS * (CACHE_LINE_BYTES / 8), products);
 #endif
 }
 

@@ -14,6 +14,7 @@
 /* The self-check cuts edges down to this, which still spans several whole tiles and panels, and a
  * partial one of each. */
 enum { MAX_CHECKED_EDGE = 299 };
+enum { CHECKED_MIXED_K = 19 /* since a class of shapes has no k of its own */ };
 
 static c_acc_status compile_plan(const struct request *request, const struct target *target,
                                  const struct plan *plan, struct kernel *kernel) {
@@ -39,7 +40,7 @@ static c_acc_status check_plan(struct request request, const struct target *targ
   struct problem problem = *request.problem;
   problem.m = MIN(problem.m, MAX_CHECKED_EDGE);
   problem.n = MIN(problem.n, MAX_CHECKED_EDGE);
-  problem.k = problem.k ? MIN(problem.k, MAX_CHECKED_EDGE) : 19;
+  problem.k = problem.k ? MIN(problem.k, MAX_CHECKED_EDGE) : CHECKED_MIXED_K;
   problem.is_deterministic = false;
   request.problem = &problem;
   struct kernel fast = {0}, plain = {0};
@@ -91,13 +92,14 @@ static c_acc_status build_chosen(const struct request *request, const c_acc_devi
   return C_ACC_SUCCESS;
 }
 
-static c_acc_status add_tallies(int device, struct kernel *kernel) {
+static c_acc_status add_counters(int device, struct kernel *kernel) {
   c_acc_stream stream = NULL;
-  void *tallies = NULL;
+  void *counters = NULL;
   TRY(c_acc_stream_create(device, 0, &stream));
-  c_acc_status status = c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, TALLIES_BYTES, stream, &tallies);
-  if (status == C_ACC_SUCCESS) status = c_acc_fill(tallies, 0, TALLIES_BYTES, stream);
-  kernel->tallies = tallies;
+  c_acc_status status =
+      c_acc_memory_allocate(C_ACC_MEMORY_DEVICE, COUNTERS_BYTES, stream, &counters);
+  if (status == C_ACC_SUCCESS) status = c_acc_fill(counters, 0, COUNTERS_BYTES, stream);
+  kernel->counters = counters;
   const c_acc_status waited = c_acc_stream_destroy(stream);
   return status == C_ACC_SUCCESS ? waited : status;
 }
@@ -109,7 +111,7 @@ c_acc_status kernel_build(const struct request *request, struct kernel *kernel) 
   TRY(build_chosen(request, &info, kernel));
   if (problem->operation != OPERATION_MULTIPLY || !format_is_mixed(problem->format))
     return C_ACC_SUCCESS;
-  const c_acc_status status = add_tallies(request->device, kernel);
+  const c_acc_status status = add_counters(request->device, kernel);
   if (status != C_ACC_SUCCESS) kernel_destroy(kernel);
   return status;
 }
@@ -117,9 +119,9 @@ c_acc_status kernel_build(const struct request *request, struct kernel *kernel) 
 c_acc_status kernel_destroy(struct kernel *kernel) {
   const struct kernel ended = *kernel;
   *kernel = (struct kernel){0};
-  const c_acc_status status =
-      ended.on_device ? c_acc_kernel_destroy(ended.on_device) : C_ACC_SUCCESS;
-  if (ended.overlapping) TRY(c_acc_kernel_destroy(ended.overlapping));
-  if (ended.tallies) TRY(c_acc_memory_free(ended.tallies, NULL));
-  return status;
+  const c_acc_status first = c_acc_kernel_destroy(ended.on_device);
+  const c_acc_status second = c_acc_kernel_destroy(ended.overlapping);
+  TRY(c_acc_memory_free(ended.counters, NULL));
+  TRY(second);
+  return first;
 }

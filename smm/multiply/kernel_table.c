@@ -1,7 +1,7 @@
 #include "kernel_table.h"
 
 #include "common/status.h"
-#include "smm/host/host.h"
+#include "smm/base/fibonacci_hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum { BUCKET_BITS = 14 };
 static struct row *_Atomic buckets[1 << BUCKET_BITS];
 
 static struct row *_Atomic *bucket_of(const struct problem *problem) {
-  return &buckets[problem_shape_key(problem) * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS)];
+  return &buckets[fibonacci_hash(problem_shape_key(problem), BUCKET_BITS)];
 }
 
 static struct row *find(struct row *row, int device, const struct problem *problem,
@@ -83,6 +83,5 @@ c_acc_status kernel_table_clear(void) {
     /* Storing into an untouched bucket would make the system allocate its page. */
     if (buckets[i]) buckets[i] = NULL;
   }
-  host_end();
   return result;
 }

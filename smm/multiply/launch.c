@@ -59,12 +59,12 @@ static c_acc_status launch(const struct kernel *kernel, const struct stack *stac
   const c_acc_grid grid = {{(uint32_t)DIVIDE_UP(shares * teams, kernel->geometry.teams)},
                            {(uint32_t)kernel->geometry.threads}};
   const c_acc_argument arguments[] = {
-      {entries, 0},       {sorted, 0},         {stack->a, 0},
-      {stack->b, 0},      {stack->c, 0},       {&stack->alpha, (size_t)type_bytes(problem->type)},
-      {&job, sizeof job}, {kernel->tallies, 0}};
-  const bool takes_tallies =
+      {entries, 0},       {sorted, 0},          {stack->a, 0},
+      {stack->b, 0},      {stack->c, 0},        {&stack->alpha, (size_t)type_bytes(problem->type)},
+      {&job, sizeof job}, {kernel->counters, 0}};
+  const bool takes_counters =
       kernel->plan.family == FAMILY_PLAIN || kernel->plan.family == FAMILY_MIXED;
-  return start(kernel, overlaps, &grid, arguments, (int)COUNT_OF(arguments) - !takes_tallies,
+  return start(kernel, overlaps, &grid, arguments, (int)COUNT_OF(arguments) - !takes_counters,
                stream);
 }
 

@@ -16,7 +16,7 @@ struct kernel {
    * geometry.overlaps. */
   c_acc_kernel overlapping;
   /* Device memory in which a kernel for mixed stacks sums m * n * k, for the statistics. */
-  double *tallies;
+  double *counters;
 };
 
 /* `order` is the kernel that sorts a deterministic stack, or that fills the bins for a plan with

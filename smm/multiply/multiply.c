@@ -1,7 +1,7 @@
-#include "common/profile.h"
 #include "common/status.h"
 #include "launch.h"
 #include "smm/base/lifecycle.h"
+#include "smm/base/profiled.h"
 #include "smm/base/settings.h"
 #include "smm/host/host.h"
 #include "stand_in.h"
@@ -10,8 +10,7 @@
 #include "verify.h"
 #include "without_operands.h"
 
-/* Gets the kernel that rearranges the stack on the device for `kernel`, or NULL if none is needed.
- */
+/* Gets the kernel that sorts the stack for `kernel`, or NULL if none is needed. */
 static c_acc_status get_order(const struct row *row, const struct kernel *kernel,
                               const struct kernel **order) {
   *order = NULL;
@@ -32,7 +31,7 @@ static c_acc_status run(int device, const struct stack *stack, c_acc_stream stre
   TRY(get_order(row, kernel, &order));
   TRY(trace_offer(row, stack, stream));
   TRY(kernel->on_device ? launch_stack(kernel, order, stack, stream)
-                        : host_multiply(&kernel->plan, stack, kernel->tallies, stream));
+                        : host_multiply(&kernel->plan, stack, kernel->counters, stream));
   statistics_count(row, stack->count);
   return C_ACC_SUCCESS;
 }
@@ -63,24 +62,21 @@ static c_acc_status prepare(const c_smm_stack *given, int device, char *plan) {
   const struct kernel *order = NULL;
   TRY(stack_read_problem(given, &stack));
   if (device == C_ACC_SELECTED) TRY(c_acc_device_selected(&device));
-  if (plan) *plan = '\0';
-  if (problem_is_empty(&stack.problem)) return C_ACC_SUCCESS;
+  if (problem_is_empty(&stack.problem)) {
+    if (plan) *plan = '\0';
+    return C_ACC_SUCCESS;
+  }
   TRY(kernel_table_find(device, &stack.problem, stack.plan, &row));
   TRY(row_build(row, false));
-  if (plan) plan_print(&row->kernel.plan, plan);
-  return get_order(row, &row->kernel, &order);
+  TRY(get_order(row, &row->kernel, &order));
+  if (plan) plan_print(&row->kernel.plan, plan); /* last, since it may be stack->plan's buffer */
+  return C_ACC_SUCCESS;
 }
 
 c_acc_status c_smm_multiply(const c_smm_stack *stack, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = multiply(stack, stream);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(multiply(stack, stream));
 }
 
 c_acc_status c_smm_prepare(const c_smm_stack *stack, int device, char plan[C_SMM_MAX_PLAN_BYTES]) {
-  PROFILE_BEGIN();
-  const c_acc_status status = prepare(stack, device, plan);
-  PROFILE_END();
-  return named(__func__, status);
+  return PROFILED(prepare(stack, device, plan));
 }

@@ -4,8 +4,7 @@
 
 #include "kernel_table.h"
 
-/* Chooses the row's own kernel if that is built, cached or worth waiting for, and else a stand-in.
- */
+/* Chooses the row's own kernel if it is built, cached or worth waiting for; else a stand-in. */
 c_acc_status choose_kernel(struct row *row, const struct stack *stack, c_acc_stream stream,
                            const struct kernel **kernel);
 

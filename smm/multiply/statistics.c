@@ -48,16 +48,16 @@ void statistics_count(struct row *row, int64_t entries) {
   pthread_mutex_unlock(&lock);
 }
 
-static c_acc_status read_tallies(const struct row *row, double *products) {
-  double tallies[TALLIES_BYTES / sizeof(double)];
+static c_acc_status read_counters(const struct row *row, double *products) {
+  double counters[COUNTERS_BYTES / sizeof(double)];
   c_acc_stream stream = NULL;
   TRY(c_acc_device_synchronize(row->device));
   TRY(c_acc_stream_create(row->device, 0, &stream));
   const c_acc_status status =
-      c_acc_copy_to_host(tallies, row->kernel.tallies, sizeof tallies, stream);
+      c_acc_copy_to_host(counters, row->kernel.counters, sizeof counters, stream);
   c_acc_stream_destroy(stream);
   TRY(status);
-  for (size_t i = 0; i < COUNT_OF(tallies); ++i) *products += tallies[i];
+  for (size_t i = 0; i < COUNT_OF(counters); ++i) *products += counters[i];
   return C_ACC_SUCCESS;
 }
 
@@ -78,7 +78,7 @@ c_acc_status statistics_describe(const struct row *row, c_smm_statistics *statis
                                    .entries = row->entries};
   double products = (double)statistics->entries * problem->m * problem->n * problem->k;
   if (row->is_built) plan_print(&row->kernel.plan, statistics->plan);
-  if (format_is_mixed(problem->format)) TRY(read_tallies(row, &products));
+  if (format_is_mixed(problem->format)) TRY(read_counters(row, &products));
   statistics->flops = products * type_flops(problem->type);
   return C_ACC_SUCCESS;
 }

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A file of this size is full. It has far fewer entries than a recording may have. */
+/* A file of this size gets no further addition, so that the tuner can still read it. */
 enum { FULL_BYTES = 256 << 20, MAX_LINE_BYTES = 1024 };
 
 static char path[PATH_MAX]; /* absolute for a regular file, since the program may change folders */

@@ -7,8 +7,8 @@
 #include "smm/base/problem.h"
 
 enum {
-  TALLIES = 64, /* each a double, on a line of its own */
-  TALLIES_BYTES = TALLIES * CACHE_LINE_BYTES,
+  COUNTERS = 64, /* of a mixed stack's m * n * k: doubles, each on a cache line of its own */
+  COUNTERS_BYTES = COUNTERS * CACHE_LINE_BYTES,
   ORDER_INDEX_BITS = 15,
   ORDER_GROUPS = 8, /* each has a byte of one 64-bit flag */
   BIN_GROUPS = 8    /* for each segment of a stack */
@@ -23,7 +23,7 @@ struct geometry {
   int a_pitch, b_pitch; /* from one column of a stage to the next */
   int a_stage, b_stage; /* elements that a stage holds of each */
   size_t shared_bytes;
-  bool overlaps; /* the kernel may run beside the stack before it; see overlap.h */
+  bool overlaps; /* the kernel may run beside the stack before it; see multiply/overlap.h */
 };
 
 /* An error if the plan does not suit the problem or the target. */

@@ -1,5 +1,4 @@
-/* The constants come from sweeps on an H100. docs/performance.md has the limits that they follow.
- */
+/* The constants come from sweeps on an H100. docs/performance.md explains the limits. */
 #include "heuristic_mma.h"
 
 #include "extent.h"
@@ -48,7 +47,7 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
   const struct occupancy *unit = occupancies;
   while (unit->is_single != is_single || unit->most_sums < sums || unit->most_steps < extent.steps)
     ++unit;
-  /* Smaller blocks of C cost less to add than to look after. */
+  /* For smaller blocks of C, prefetching and keeping runs whole cost more than they save. */
   if (sums > 4) plan.prefetch = target->has_bulk_copy, plan.reach = SHORT_RUN;
 
   /* Where no stack overlaps, only a warp's own loads hide its latency. */
@@ -72,8 +71,8 @@ static struct plan direct_plan(const struct problem *problem, const struct targe
   return plan;
 }
 
-/* The fewest panels that leave room for two groups and enough warps, and then all groups that fit.
- */
+/* Cuts k into the fewest panels that leave room for two groups and enough warps on a compute unit.
+ * Then it takes as many groups as fit. */
 static void size_stages(struct plan *plan, const struct problem *problem,
                         const struct target *target, struct extent extent) {
   const int warps = plan->warps_m * plan->warps_n;

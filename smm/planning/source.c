@@ -6,7 +6,7 @@ static void define_share(struct constants *constants, const struct plan *plan,
                          const struct problem *problem) {
   define(constants, "REACH", plan->reach);
   define(constants, "B_TRANSPOSED", problem->layout == C_SMM_B_TRANSPOSED);
-  define(constants, "TALLIES", TALLIES);
+  define(constants, "COUNTERS", COUNTERS);
 }
 
 static void define_warp(struct constants *constants, const struct plan *plan,

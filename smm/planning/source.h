@@ -1,5 +1,4 @@
-/* The source of a stack's kernel: the constants that its plan comes to, and its file in kernels/.
- */
+/* The source of a stack's kernel: its plan's constants, and its file in kernels/. */
 #ifndef SMM_SOURCE_H
 #define SMM_SOURCE_H
 

@@ -1,8 +1,8 @@
 /* The public calls that write a vector. */
 #include "arguments.h"
-#include "common/profile.h"
 #include "common/status.h"
 #include "launch.h"
+#include "smm/base/profiled.h"
 
 #include <string.h>
 
@@ -59,40 +59,33 @@ static c_acc_status run(struct change_job *job, c_smm_type x_type, const void *a
   return launch_change(&call, job);
 }
 
-static c_acc_status change(const char *name, struct change_job job, c_smm_type x_type,
-                           const void *alpha, c_smm_memory memory, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = run(&job, x_type, alpha, memory, stream);
-  PROFILE_END();
-  return named(name, status);
-}
-
 c_acc_status c_smm_fill(c_smm_type type, int64_t n, const void *value, void *x, int64_t incx,
                         c_acc_stream stream) {
-  const struct change_job job = {CHANGE_FILL, type, n, .incy = incx, .y = x};
-  return change(__func__, job, type, value, C_SMM_HOST, stream);
+  struct change_job job = {CHANGE_FILL, type, n, .incy = incx, .y = x};
+  return PROFILED(run(&job, type, value, C_SMM_HOST, stream));
 }
 
 c_acc_status c_smm_scale(c_smm_type type, int64_t n, const void *alpha, c_smm_memory memory,
                          void *x, int64_t incx, c_acc_stream stream) {
-  const struct change_job job = {CHANGE_SCALE, type, n, .incy = incx, .y = x};
-  return change(__func__, job, type, alpha, memory, stream);
+  struct change_job job = {CHANGE_SCALE, type, n, .incy = incx, .y = x};
+  return PROFILED(run(&job, type, alpha, memory, stream));
 }
 
 c_acc_status c_smm_axpy(c_smm_type type, int64_t n, const void *alpha, c_smm_memory memory,
                         const void *x, int64_t incx, void *y, int64_t incy, c_acc_stream stream) {
-  const struct change_job job = {CHANGE_AXPY, type, n, incx, incy, .x = x, .y = y};
-  return change(__func__, job, type, alpha, memory, stream);
+  struct change_job job = {CHANGE_AXPY, type, n, incx, incy, .x = x, .y = y};
+  return PROFILED(run(&job, type, alpha, memory, stream));
 }
 
 c_acc_status c_smm_conjugate(c_smm_type type, int64_t n, void *x, int64_t incx,
                              c_acc_stream stream) {
-  const struct change_job job = {CHANGE_CONJUGATE, type, n, .incy = incx, .y = x};
-  return change(__func__, job, type, &job.alpha, C_SMM_HOST, stream);
+  struct change_job job = {CHANGE_CONJUGATE, type, n, .incy = incx, .y = x};
+  return PROFILED(run(&job, type, &job.alpha, C_SMM_HOST, stream));
 }
 
 c_acc_status c_smm_convert(int64_t n, c_smm_type x_type, const void *x, int64_t incx,
                            c_smm_type y_type, void *y, int64_t incy, c_acc_stream stream) {
-  const struct change_job job = {CHANGE_FROM_DOUBLE, y_type, n, incx, incy, .x = x, .y = y};
-  return change(__func__, job, x_type, &job.alpha, C_SMM_HOST, stream);
+  TRY(named(__func__, input_check_range("y_type", (int)y_type, TYPE_COUNT - 1)));
+  struct change_job job = {CHANGE_FROM_DOUBLE, y_type, n, incx, incy, .x = x, .y = y};
+  return PROFILED(run(&job, x_type, &job.alpha, C_SMM_HOST, stream));
 }

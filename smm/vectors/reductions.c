@@ -1,9 +1,9 @@
 /* The public calls that make one number of a vector. */
 #include "arguments.h"
 #include "common/input.h"
-#include "common/profile.h"
 #include "common/status.h"
 #include "launch.h"
+#include "smm/base/profiled.h"
 #include "smm/base/scratch.h"
 
 static c_acc_status check(const struct call *call, const struct reduction_job *job) {
@@ -38,47 +38,39 @@ static c_acc_status run(struct reduction_job *job, void *result, c_smm_memory me
   return scratch_return(&call, &scratch, status);
 }
 
-static c_acc_status reduce(const char *name, struct reduction_job job, void *result,
-                           c_smm_memory memory, c_acc_stream stream) {
-  PROFILE_BEGIN();
-  const c_acc_status status = run(&job, result, memory, stream);
-  PROFILE_END();
-  return named(name, status);
-}
-
 c_acc_status c_smm_sum(c_smm_type type, int64_t n, const void *x, int64_t incx, void *result,
                        c_smm_memory memory, c_acc_stream stream) {
-  const struct reduction_job job = {REDUCE_SUM, type, n, incx, .x = x};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_SUM, type, n, incx, .x = x};
+  return PROFILED(run(&job, result, memory, stream));
 }
 
 c_acc_status c_smm_dot(c_smm_type type, int64_t n, const void *x, int64_t incx, const void *y,
                        int64_t incy, void *result, c_smm_memory memory, c_acc_stream stream) {
-  const struct reduction_job job = {REDUCE_DOT, type, n, incx, incy, .x = x, .y = y};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_DOT, type, n, incx, incy, .x = x, .y = y};
+  return PROFILED(run(&job, result, memory, stream));
 }
 
 c_acc_status c_smm_dotu(c_smm_type type, int64_t n, const void *x, int64_t incx, const void *y,
                         int64_t incy, void *result, c_smm_memory memory, c_acc_stream stream) {
-  const struct reduction_job job = {REDUCE_DOTU, type, n, incx, incy, .x = x, .y = y};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_DOTU, type, n, incx, incy, .x = x, .y = y};
+  return PROFILED(run(&job, result, memory, stream));
 }
 
 c_acc_status c_smm_norm(c_smm_type type, c_smm_norm_kind kind, int64_t n, const void *x,
                         int64_t incx, void *result, c_smm_memory memory, c_acc_stream stream) {
   TRY(named(__func__, input_check_range("kind", (int)kind, C_SMM_NORM_MAX)));
-  const struct reduction_job job = {REDUCE_NORM_2 + kind, type, n, incx, .x = x};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_NORM_2 + kind, type, n, incx, .x = x};
+  return PROFILED(run(&job, result, memory, stream));
 }
 
 c_acc_status c_smm_maximum(c_smm_type type, int64_t n, const void *x, int64_t incx, void *result,
                            c_smm_memory memory, c_acc_stream stream) {
-  const struct reduction_job job = {REDUCE_MAXIMUM, type, n, incx, .x = x};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_MAXIMUM, type, n, incx, .x = x};
+  return PROFILED(run(&job, result, memory, stream));
 }
 
 c_acc_status c_smm_minimum(c_smm_type type, int64_t n, const void *x, int64_t incx, void *result,
                            c_smm_memory memory, c_acc_stream stream) {
-  const struct reduction_job job = {REDUCE_MINIMUM, type, n, incx, .x = x};
-  return reduce(__func__, job, result, memory, stream);
+  struct reduction_job job = {REDUCE_MINIMUM, type, n, incx, .x = x};
+  return PROFILED(run(&job, result, memory, stream));
 }

@@ -3,6 +3,8 @@
 #include "../sample.h"
 #include "suite.h"
 
+#include <stdio.h>
+
 enum verdict { MUST_RUN, MUST_BE_REFUSED, MAY_RUN };
 
 /* The variable is for a suite that runs on the libraries of another build. */
@@ -66,11 +68,24 @@ TEST(the_reported_plan_can_be_given_back) {
   assert_string_equal(given, chosen);
 }
 
+TEST(a_plan_is_completed_in_its_own_buffer_or_left_as_it_was) {
+  const bool is_host = selected_device().language == C_ACC_LANGUAGE_HOST;
+  char plan[C_SMM_MAX_PLAN_BYTES] = "fast";
+  const c_smm_stack stack = {sizeof stack,        .m = 5,      .n = 5, .k = 5,
+                             .type = C_SMM_FLOAT, .plan = plan};
+  REFUSED(c_smm_prepare(&stack, C_ACC_SELECTED, plan), C_ACC_ERROR_ARGUMENT, "stack->plan");
+  assert_string_equal(plan, "fast");
+  snprintf(plan, sizeof plan, "%s", is_host ? "loops" : "plain");
+  OK(c_smm_prepare(&stack, C_ACC_SELECTED, plan));
+  assert_string_equal(plan, is_host ? "loops" : "plain teams=1 groups=1 share=1");
+}
+
 int test_families(void) {
   const struct CMUnitTest families[] = {
       INITIALISED(each_family_matches),
       INITIALISED(a_stack_that_is_sorted_into_bins_matches),
       INITIALISED(the_reported_plan_can_be_given_back),
+      INITIALISED(a_plan_is_completed_in_its_own_buffer_or_left_as_it_was),
   };
   return cmocka_run_group_tests(families, NULL, NULL);
 }

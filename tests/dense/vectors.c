@@ -155,6 +155,7 @@ TEST(bad_vectors_are_named_and_stay_as_they_were) {
   REFUSED(c_smm_fill(type, 4, &number, x, 4, NULL), bad, "bytes");
   REFUSED(c_smm_fill(type, 4, NULL, x, 1, NULL), bad, "value is NULL");
   REFUSED(c_smm_fill(7, 4, &number, x, 1, NULL), bad, "type is 7");
+  REFUSED(c_smm_convert(4, type, x, 1, 7, x + 4, 1, NULL), bad, "y_type is 7");
   REFUSED(c_smm_axpy(type, 4, &number, C_SMM_HOST, x, 1, x + 3, 1, NULL), bad, "overlap");
   REFUSED(c_smm_scale(type, 4, x + 2, C_SMM_DEVICE, x, 2, NULL), bad, "alpha is an element");
   REFUSED(c_smm_maximum(C_SMM_COMPLEX_FLOAT, 4, x, 1, &number, C_SMM_HOST, NULL), bad, "no order");

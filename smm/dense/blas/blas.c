@@ -65,21 +65,21 @@ static double cube(double edge) { return edge * edge * edge; }
 
 /* A library spreads one large product over the device better than our kernels do. Ours start
  * sooner, and run many products side by side, as a GPU's library does only for a batch. */
-static bool is_worth_it(const struct call *call, const struct product *batch, bool has_company) {
+static bool is_worth_it(const struct call *call, const struct product *batch, bool is_member) {
   const gemm_sizes sizes = batch->sizes;
   const double each = gemm_work(sizes);
   if ((sizes.m | sizes.n | sizes.k | sizes.lda | sizes.ldb | sizes.ldc | batch->count) > INT32_MAX)
     return false;
-  if (call_is_on_host(call)) return each >= cube(has_company || batch->count > 1 ? 1024 : 256);
-  if (has_company) return each >= cube(1536);
+  if (call_is_on_host(call)) return each >= cube(is_member || batch->count > 1 ? 1024 : 256);
+  if (is_member) return each >= cube(1536);
   return each >= cube(40) && each * (double)batch->count >= cube(256);
 }
 
-c_acc_status blas_offer(const struct call *call, const struct product *batch, bool has_company,
+c_acc_status blas_offer(const struct call *call, const struct product *batch, bool is_member,
                         bool *is_done) {
   static const struct keeper trusted = {make_trusted, NULL};
   *is_done = false;
-  if (!settings.uses_blas || !is_worth_it(call, batch, has_company) || !opener_for(&call->target))
+  if (!settings.uses_blas || !is_worth_it(call, batch, is_member) || !opener_for(&call->target))
     return C_ACC_SUCCESS;
   /* A graph cannot record what is put on the vendor's stream. */
   int is_recording = 0;

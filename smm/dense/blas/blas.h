@@ -6,8 +6,8 @@
 #include "smm/dense/product.h"
 
 /* Enqueues a batch with the vendor's BLAS and sets *is_done, if that is there and is expected to be
- * faster. `has_company` says that the batch is one member of a group. */
-c_acc_status blas_offer(const struct call *call, const struct product *batch, bool has_company,
+ * faster. `is_member` says that the batch is one of several members of a group. */
+c_acc_status blas_offer(const struct call *call, const struct product *batch, bool is_member,
                         bool *is_done);
 
 #endif

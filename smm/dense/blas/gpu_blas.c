@@ -1,6 +1,5 @@
 /* cuBLAS and rocBLAS. Their calls differ only in name, and in the numbers of the operations. A new
- * handle of either takes alpha and beta from the host, and computes in the type that it is given.
- */
+ * handle of either takes alpha and beta from the host, and uses no narrower type. */
 #include "common/large_stack.h"
 #include "common/status.h"
 #include "library.h"
@@ -75,10 +74,10 @@ struct gpu_blas {
                                   void *c, int ldc, long long stride_c, int count);
 };
 
-/* Some calls into the library. */
-struct visit {
+/* Some calls into the library, which run_locked makes on the right device and a large stack. */
+struct job {
   struct gpu_blas *blas;
-  int (*work)(const struct visit *visit);
+  int (*work)(const struct job *job);
   const struct product *product;
   void *stream, *workspace;
   bool has_run;
@@ -86,31 +85,31 @@ struct visit {
 };
 
 /* The libraries work on the thread's current device, which is left as it was found. */
-static void visit_on_device(void *opaque) {
-  struct visit *visit = opaque;
-  const struct gpu_blas *blas = visit->blas;
+static void run_on_device(void *opaque) {
+  struct job *job = opaque;
+  const struct gpu_blas *blas = job->blas;
   int callers_device = 0;
   if (blas->push_context ? blas->push_context(blas->context)
                          : blas->get_device(&callers_device) || blas->set_device(blas->device))
     return;
-  visit->has_run = true;
-  visit->result = visit->work(visit);
+  job->has_run = true;
+  job->result = job->work(job);
   if (blas->push_context)
     blas->pop_context(&(void *){NULL});
   else
     blas->set_device(callers_device);
 }
 
-static c_acc_status pay_visit(struct visit visit, c_acc_status failure) {
-  struct gpu_blas *blas = visit.blas;
+static c_acc_status run_locked(struct job job, c_acc_status failure) {
+  struct gpu_blas *blas = job.blas;
   pthread_mutex_lock(&blas->lock);
-  const bool had_stack = large_stack_run(BLAS_STACK_BYTES, visit_on_device, &visit);
+  const bool had_stack = large_stack_run(BLAS_STACK_BYTES, run_on_device, &job);
   pthread_mutex_unlock(&blas->lock);
   if (!had_stack) return FAIL_NO_HOST_MEMORY();
-  if (!visit.has_run)
+  if (!job.has_run)
     return FAIL(failure, "device %d cannot be made current for %s", blas->device, blas->base.name);
-  if (!visit.result) return C_ACC_SUCCESS;
-  return FAIL(failure, "%s: %s", blas->base.name, blas->status_text(visit.result));
+  if (!job.result) return C_ACC_SUCCESS;
+  return FAIL(failure, "%s: %s", blas->base.name, blas->status_text(job.result));
 }
 
 static int call_gemm(const struct gpu_blas *blas, const struct product *product) {
@@ -130,37 +129,33 @@ static int call_gemm(const struct gpu_blas *blas, const struct product *product)
 
 /* Setting cuBLAS's stream resets its workspace, so the stream comes first. The handle does not keep
  * the stream, which the client may destroy. */
-static int enqueue(const struct visit *visit) {
-  const struct gpu_blas *blas = visit->blas;
-  int result = blas->set_stream(blas->handle, visit->stream);
-  if (!result) result = blas->set_workspace(blas->handle, visit->workspace, WORKSPACE_BYTES);
-  if (!result) result = call_gemm(blas, visit->product);
+static int enqueue(const struct job *job) {
+  const struct gpu_blas *blas = job->blas;
+  int result = blas->set_stream(blas->handle, job->stream);
+  if (!result) result = blas->set_workspace(blas->handle, job->workspace, WORKSPACE_BYTES);
+  if (!result) result = call_gemm(blas, job->product);
   blas->set_stream(blas->handle, NULL);
   return result;
 }
 
 static c_acc_status multiply(const struct call *call, const struct product *product, void *blas) {
-  struct visit visit = {blas, enqueue, .product = product};
+  struct job job = {blas, enqueue, .product = product};
   struct scratch scratch;
-  TRY(c_acc_stream_native(call->stream, &visit.stream));
+  TRY(c_acc_stream_native(call->stream, &job.stream));
   TRY(scratch_take(call, WORKSPACE_BYTES + WORKSPACE_ALIGNMENT, &scratch));
-  visit.workspace = (char *)scratch.memory + -(uintptr_t)scratch.memory % WORKSPACE_ALIGNMENT;
-  return scratch_return(call, &scratch, pay_visit(visit, C_ACC_ERROR_BACKEND));
+  job.workspace = (char *)scratch.memory + -(uintptr_t)scratch.memory % WORKSPACE_ALIGNMENT;
+  return scratch_return(call, &scratch, run_locked(job, C_ACC_ERROR_BACKEND));
 }
 
-static int create_handle(const struct visit *visit) {
-  return visit->blas->create(&visit->blas->handle);
-}
+static int create_handle(const struct job *job) { return job->blas->create(&job->blas->handle); }
 
-static int destroy_handle(const struct visit *visit) {
-  return visit->blas->destroy(visit->blas->handle);
-}
+static int destroy_handle(const struct job *job) { return job->blas->destroy(job->blas->handle); }
 
 static c_acc_status destroy(struct blas *base) {
   struct gpu_blas *blas = (struct gpu_blas *)base;
   const c_acc_status waited = c_acc_device_synchronize(blas->device);
   const c_acc_status status =
-      pay_visit((struct visit){blas, .work = destroy_handle}, C_ACC_ERROR_BACKEND);
+      run_locked((struct job){blas, .work = destroy_handle}, C_ACC_ERROR_BACKEND);
   free(blas);
   return status == C_ACC_SUCCESS ? waited : status;
 }
@@ -185,7 +180,7 @@ static c_acc_status start(const struct call *call, void *library, struct gpu_bla
   kept->device = call->device;
   pthread_mutex_init(&kept->lock, NULL);
   const c_acc_status status =
-      pay_visit((struct visit){kept, .work = create_handle}, C_ACC_ERROR_UNAVAILABLE);
+      run_locked((struct job){kept, .work = create_handle}, C_ACC_ERROR_UNAVAILABLE);
   if (status == C_ACC_SUCCESS)
     *blas = &kept->base;
   else

@@ -46,7 +46,7 @@ c_acc_status library_open(const char *const *names, const char *neighbour, void 
   search.folder_length = 0;
   if (!*library) *library = open_first(names, &search, 0);
   if (*library) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_UNAVAILABLE, "neither %s nor one of its like can be loaded", *names);
+  return FAIL(C_ACC_ERROR_UNAVAILABLE, "neither %s nor an alternative can be loaded", *names);
 }
 
 c_acc_status library_function(void *library, const char *name, void *function) {

@@ -15,9 +15,9 @@ typedef void patch_function(int depth, const real *a, const real *b, real *c, in
 #define UNROLLED _Pragma("GCC unroll 24")
 
 /* A patch is PATCH_COLUMNS of so many vectors, which with their operands fill the registers. */
-#define DEFINE_PATCH(name, vector_bytes, vectors)                                                  \
-  void name(int depth, const real *a, const real *b, real *c, int64_t ldc, int rows,               \
-            int columns) {                                                                         \
+#define DEFINE_PATCH(name, attributes, vector_bytes, vectors)                                      \
+  attributes static void name(int depth, const real *a, const real *b, real *c, int64_t ldc,       \
+                              int rows, int columns) {                                             \
     typedef real vector                                                                            \
         __attribute__((vector_size(vector_bytes), aligned(sizeof(real)), may_alias));              \
     enum { ROWS = sizeof(vector) / sizeof(real) * (vectors) };                                     \
@@ -46,13 +46,13 @@ struct patch {
   int rows;
 };
 
-static DEFINE_PATCH(add_portably, 16, 2)
+DEFINE_PATCH(add_portably, , 16, 2)
 #ifdef __x86_64__
-    __attribute__((target("avx2,fma"))) static DEFINE_PATCH(add_with_avx2, 32, 2)
-        __attribute__((target("avx512f"))) static DEFINE_PATCH(add_with_avx512, 64, 4)
+DEFINE_PATCH(add_with_avx2, __attribute__((target("avx2,fma"))), 32, 2)
+DEFINE_PATCH(add_with_avx512, __attribute__((target("avx512f"))), 64, 4)
 #endif
 
-            static struct patch fastest_patch(void) {
+static struct patch fastest_patch(void) {
 #ifdef __x86_64__
   if (processor_has_avx512()) return (struct patch){add_with_avx512, 4 * 64 / sizeof(real)};
   if (processor_has_avx2()) return (struct patch){add_with_avx2, 2 * 32 / sizeof(real)};

@@ -34,6 +34,7 @@ struct job {
 /* The sizes are passed as 64 bits, and are below 2^31. A little-endian library reads them rightly
  * whichever width its integers have. */
 static void call_blas(void *opaque) {
+  static const char letters[] = "NTC";
   const struct job *job = opaque;
   const gemm_offsets strides = job->product.strides;
   for (int64_t i = 0; i < job->product.count; ++i) {
@@ -41,7 +42,7 @@ static void call_blas(void *opaque) {
         product_alone(&job->product, job->product.sizes,
                       (gemm_offsets){i * strides.a, i * strides.b, i * strides.c});
     const gemm_sizes *sizes = &one.sizes;
-    job->blas(&"NTC"[one.transa], &"NTC"[one.transb], &sizes -> m, &sizes -> n, &sizes -> k,
+    job->blas(&letters[one.transa], &letters[one.transb], &sizes->m, &sizes->n, &sizes->k,
               &one.alpha, one.a, &sizes->lda, one.b, &sizes->ldb, &one.beta, one.c, &sizes->ldc, 1,
               1);
   }
@@ -61,12 +62,12 @@ static void run(void *data) {
   struct job *job = data;
   if (job->blas && !omp_in_parallel() && large_stack_run(BLAS_STACK_BYTES, call_blas, job)) return;
   const int threads = threads_enter(job->most_threads);
-  const int64_t tiles = job->table.tiles, helping = 1 + tiles / (64 * (int64_t)threads);
+  const int64_t tiles = job->table.tiles, tiles_at_once = 1 + tiles / (64 * (int64_t)threads);
   _Atomic int64_t taken = 0;
 #pragma omp parallel for num_threads(threads) if (threads > 1)
   for (int thread = 0; thread < threads; ++thread)
-    for (int64_t first; (first = atomic_fetch_add(&taken, helping)) < tiles;)
-      for (int64_t tile = first; tile < MIN(first + helping, tiles); ++tile)
+    for (int64_t first; (first = atomic_fetch_add(&taken, tiles_at_once)) < tiles;)
+      for (int64_t tile = first; tile < MIN(first + tiles_at_once, tiles); ++tile)
         multiply_tile(job, tile, job->packs + (size_t)thread * PACK_BYTES);
   threads_leave();
 }

@@ -11,11 +11,11 @@ typedef void fortran_gemm(const char *transa, const char *transb, const int64_t 
                           const int64_t *lda, const void *b, const int64_t *ldb, const void *beta,
                           void *c, const int64_t *ldc, size_t transa_length, size_t transb_length);
 
-/* What a vendor's BLAS is given of stack. */
+/* A vendor's BLAS is always called with this much stack left. */
 enum { BLAS_STACK_BYTES = 2 << 20 };
 
-/* Enqueues the products. Unless `blas` is NULL they are a batch, which it multiplies if it is not
- * run from a parallel region. */
+/* Enqueues the products. They go to `blas`, unless that is NULL or they run inside a parallel
+ * region. For a group it must be NULL. */
 c_acc_status host_product(const struct call *call, const struct product *product,
                           fortran_gemm *blas);
 
