@@ -32,11 +32,16 @@ module deep_tests
     integer :: value = 0
   end type
 
+  type :: wrapper
+    type(polygon) :: only
+  end type
+
 contains
 
   subroutine list_deep_tests()
     RUN(a_polymorphic_object_is_mapped_with_its_dynamic_size)
     RUN(all_levels_are_copied_both_ways)
+    RUN(a_sole_component_is_an_object_of_its_own)
     RUN(a_long_ring_is_followed_once)
     RUN(mistakes_with_members_are_named_and_map_nothing)
   end subroutine
@@ -60,6 +65,8 @@ contains
       if (associated(object%view)) call c_acc_member(walk, object%view)
     class is (polygon)
       if (allocated(object%corners)) call c_acc_member(walk, object%corners)
+    type is (wrapper)
+      call c_acc_member(walk, object%only)
     type is (link)
       call c_acc_member(walk, object%next)
     end select
@@ -120,6 +127,15 @@ contains
     CHECK(associated(whole%top%view, whole%weights(3:5)))
     CHECK(mapping_count() == 0)
     deallocate (whole%weights)
+  end subroutine
+
+  subroutine a_sole_component_is_an_object_of_its_own() bind(C)
+    type(wrapper), target :: whole
+    allocate (whole%only%corners(2, 3))
+    call c_acc_deep_map(whole, members)
+    CHECK(c_acc_mapped(whole%only%corners))
+    call c_acc_deep_unmap(whole, members)
+    CHECK(mapping_count() == 0)
   end subroutine
 
   subroutine a_long_ring_is_followed_once() bind(C)

@@ -44,10 +44,24 @@ static int compare_parts(const void *left, const void *right) {
   return (a->bytes > b->bytes) - (a->bytes < b->bytes);
 }
 
+struct object {
+  struct part part;
+  size_t type_number;
+};
+
+static int compare_objects(const void *left, const void *right) {
+  const struct object *a = left, *b = right;
+  if (a->type_number != b->type_number) return a->type_number < b->type_number ? -1 : 1;
+  return compare_parts(&a->part, &b->part);
+}
+
 c_acc_status c_acc_fortran_note_object(struct parts *parts, const struct part *object,
-                                       int *is_new) {
-  struct part *copy = malloc(sizeof *copy), **found = NULL;
-  if (copy) found = tsearch(memcpy(copy, object, sizeof *copy), &parts->seen, compare_parts);
+                                       size_t type_number, int *is_new) {
+  struct object *copy = malloc(sizeof *copy), **found = NULL;
+  if (copy) {
+    *copy = (struct object){*object, type_number};
+    found = tsearch(copy, &parts->seen, compare_objects);
+  }
   *is_new = found && *found == copy;
   if (!*is_new) free(copy);
   return found ? C_ACC_SUCCESS : FAIL_NO_HOST_MEMORY();

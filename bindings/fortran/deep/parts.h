@@ -21,8 +21,9 @@ struct parts {
 c_acc_status c_acc_fortran_add_member(struct parts *parts, const struct part *owner,
                                       const struct part *member);
 
-/* Sets *is_new to whether this is the first call for the object. */
-c_acc_status c_acc_fortran_note_object(struct parts *parts, const struct part *object, int *is_new);
+/* Sets *is_new to whether this is the first call for that memory with that type. */
+c_acc_status c_acc_fortran_note_object(struct parts *parts, const struct part *object,
+                                       size_t type_number, int *is_new);
 
 /* Sorts both lists, drops repeated links, and joins the ranges that overlap. */
 void parts_settle(struct parts *parts);

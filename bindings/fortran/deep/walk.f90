@@ -23,16 +23,21 @@ module c_acc_walks
     type(c_ptr) :: seen = c_null_ptr
   end type
 
-  type :: waiting
+  type :: reference
     class(*), pointer :: object => null()
+  end type
+
+  type :: object_list
+    type(reference), allocatable :: items(:)
+    integer(c_size_t) :: count = 0, room = 0
   end type
 
   type :: c_acc_walk
     private
     type(parts) :: found
     type(part) :: owner ! whose members are being listed
-    type(waiting), allocatable :: objects(:)
-    integer(c_size_t) :: count = 0, room = 0
+    type(object_list) :: waiting ! whose members are yet to be listed
+    type(object_list) :: samples ! one object of each type so far
     integer(c_int) :: status = C_ACC_SUCCESS
   end type
 
@@ -52,11 +57,12 @@ module c_acc_walks
       type(part), intent(in) :: owner, member
     end function
 
-    integer(c_int) function raw_note_object(found, object, is_new) &
+    integer(c_int) function raw_note_object(found, object, type_number, is_new) &
         bind(C, name='c_acc_fortran_note_object')
       import
       type(parts) :: found
       type(part), intent(in) :: object
+      integer(c_size_t), value :: type_number
       integer(c_int), intent(out) :: is_new
     end function
 
@@ -88,7 +94,7 @@ contains
     part_of = part(transfer(address_of(object), c_null_ptr), storage_size(object, c_size_t) / 8)
   end function
 
-  ! This spares the elements of the usual arrays a call each. For any other type it is true.
+  ! False for the usual intrinsic types, so that the client is not called for each element.
   logical function has_components(object)
     class(*), intent(in) :: object
     has_components = .false.
@@ -124,28 +130,42 @@ contains
     end if
   end subroutine
 
-  ! Notes an element whose own members are yet to be listed.
+  subroutine append(list, object, status)
+    type(object_list), intent(inout) :: list
+    class(*), intent(in), target :: object
+    integer(c_int), intent(inout) :: status
+    type(reference), allocatable :: longer(:)
+    integer :: failure
+    if (list%count == list%room) then
+      allocate (longer(16 + 2 * list%room), stat=failure)
+      if (failure /= 0) then
+        status = C_ACC_ERROR_OUT_OF_MEMORY
+        call c_acc_error_set(status, 'out of host memory')
+        return
+      end if
+      if (list%count > 0) longer(:list%count) = list%items(:list%count)
+      list%room = size(longer, kind=c_size_t)
+      call move_alloc(longer, list%items)
+    end if
+    list%count = list%count + 1
+    list%items(list%count)%object => object
+  end subroutine
+
+  ! Notes an element whose own members are yet to be listed, unless it was noted before. Only the
+  ! type tells an object from its sole component, which has the same address and size.
   subroutine add_object(walk, object)
     type(c_acc_walk), intent(inout) :: walk
     class(*), intent(in), target :: object
-    type(waiting), allocatable :: longer(:)
-    integer(c_int) :: is_new, failure
+    integer(c_size_t) :: type_number
+    integer(c_int) :: is_new
     if (walk%status /= C_ACC_SUCCESS) return
-    walk%status = raw_note_object(walk%found, part_of(object), is_new)
-    if (is_new == 0) return
-    if (walk%count == walk%room) then
-      walk%room = 16 + 2 * walk%room
-      allocate (longer(walk%room), stat=failure)
-      if (failure /= 0) then
-        walk%status = C_ACC_ERROR_OUT_OF_MEMORY
-        call c_acc_error_set(walk%status, 'out of host memory')
-        return
-      end if
-      if (walk%count > 0) longer(:walk%count) = walk%objects(:walk%count)
-      call move_alloc(longer, walk%objects)
-    end if
-    walk%count = walk%count + 1
-    walk%objects(walk%count)%object => object
+    do type_number = 1, walk%samples%count
+      if (same_type_as(walk%samples%items(type_number)%object, object)) exit
+    end do
+    if (type_number > walk%samples%count) call append(walk%samples, object, walk%status)
+    if (walk%status /= C_ACC_SUCCESS) return
+    walk%status = raw_note_object(walk%found, part_of(object), type_number, is_new)
+    if (is_new /= 0) call append(walk%waiting, object, walk%status)
   end subroutine
 
   ! Finishes a walk that has been given its root, and does the action to all that it has found.
@@ -159,9 +179,9 @@ contains
     type(c_acc_stream), intent(in), optional :: stream
     include 'status.inc'
     class(*), pointer :: object
-    do while (present(members) .and. walk%count > 0 .and. walk%status == C_ACC_SUCCESS)
-      object => walk%objects(walk%count)%object
-      walk%count = walk%count - 1
+    do while (present(members) .and. walk%waiting%count > 0 .and. walk%status == C_ACC_SUCCESS)
+      object => walk%waiting%items(walk%waiting%count)%object
+      walk%waiting%count = walk%waiting%count - 1
       walk%owner = part_of(object)
       call members(object, walk)
     end do
