@@ -81,6 +81,7 @@ function(c_acc_generate_arrays output has_assumed_rank)
   endforeach()
   configure_file(${templates}/module.F90.in ${output} @ONLY)
 endfunction()
+
 function(c_acc_generate_deep_copies output)
   set(templates ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/deep)
   set(procedures "")
@@ -125,8 +126,8 @@ function(c_acc_add_fortran_sources target has_assumed_rank)
   c_acc_generate_deep_copies(${generated}/deep.F90)
   set(sources
     arrays/sections.F90 arrays/spans.f90 deep/actions.c deep/parts.c deep/walk.f90 devices.f90
-    kernels.f90 launch/launch.F90 mappings.f90 memory.f90 scopes.f90 stacks.f90 streams.f90
-    support.f90 variadic.c)
+    kernels.f90 launch/launch.F90 mappings.f90 memory.f90 numbers.f90 scopes.f90 stacks.f90
+    streams.f90 support.f90 variadic.c)
   if(C_ACC_FORTRAN_C_DESCRIPTORS)
     list(APPEND sources launch/launch.c)
     # By itself: the Fortran compiler's other headers are not for every C compiler.

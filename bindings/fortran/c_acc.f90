@@ -16,10 +16,10 @@ module c_acc
     c_acc_event_create, c_acc_event_destroy, c_acc_event_record, c_acc_event_query, &
     c_acc_event_synchronize, c_acc_event_elapsed, c_acc_event_native, c_acc_event_adopt, &
     c_acc_graph_begin, c_acc_graph_end, c_acc_graph_launch, c_acc_graph_destroy, c_acc_graph_query
-  use c_acc_memory, only: c_acc_memory_is_fine_grained
   use c_acc_memory, only: c_acc_memory_extent, c_acc_memory_native, c_acc_memory_adopt, &
-    c_acc_pool_query, c_acc_pool_limit, c_acc_pool_release, c_acc_scratch_allocate, &
-    c_acc_copy_to_device_strided, c_acc_copy_to_host_strided, c_acc_copy_on_device_strided
+    c_acc_memory_is_fine_grained, c_acc_pool_query, c_acc_pool_limit, c_acc_pool_release, &
+    c_acc_scratch_allocate, c_acc_copy_to_device_strided, c_acc_copy_to_host_strided, &
+    c_acc_copy_on_device_strided
   use c_acc_kernels, only: c_acc_kernel_create, c_acc_kernel_destroy, c_acc_kernel_launch, &
     c_acc_argument, c_acc_value, c_acc_pointer
   use c_acc_mappings, only: c_acc_host_address, c_acc_mapping_info, c_acc_mapping_count, &

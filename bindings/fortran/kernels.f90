@@ -66,6 +66,8 @@ contains
     integer :: i
     if (max(size(groups), size(threads)) > size(grid%groups)) then
       call refuse('c_acc_kernel_launch: a grid has at most 3 dimensions', stat, errmsg)
+    else if (min(size(groups), size(threads)) == 0) then
+      call refuse('c_acc_kernel_launch: groups or threads has no elements', stat, errmsg)
     else if (any(groups < 0) .or. any(threads < 0)) then
       call refuse('c_acc_kernel_launch: groups or threads is negative', stat, errmsg)
     else if (any(arguments%bytes > MAX_VALUE_BYTES)) then

@@ -3,6 +3,7 @@ module c_smm_stacks
   use c_acc_support, only: C_ACC_SUCCESS, c_acc_stream, c_string, or_default, or_selected, refuse, &
       settle, text_in
   use c_smm_bindings
+  use c_smm_numbers
   implicit none
 
   type :: c_smm_stack
@@ -26,12 +27,11 @@ module c_smm_stacks
     character(len=C_SMM_MAX_PLAN_BYTES) :: plan = ''
   end type
 
-  ! A stack as C takes it, with the storage that its pointers refer to. A real alpha is stored as
-  ! the real part of a complex one.
+  ! A stack as C takes it, with the storage that its pointers refer to.
   type :: translation
     type(raw_stack) :: stack
-    complex(c_double_complex) :: double_alpha
-    complex(c_float_complex) :: float_alpha
+    type(number) :: alpha
+    character(len=FAULT_LENGTH) :: alpha_fault
     character(len=C_SMM_MAX_PLAN_BYTES + 1) :: plan
   end type
 
@@ -50,14 +50,10 @@ contains
   subroutine translate(stack, raw)
     type(c_smm_stack), intent(in) :: stack
     type(translation), intent(out), target :: raw
-    raw%double_alpha = stack%alpha
+    call convert_number(stack%alpha, stack%type, 'stack%type is', raw%alpha, raw%alpha_fault)
     raw%stack = raw_stack(c_sizeof(raw%stack), stack%count, stack%entries, stack%a, stack%b, &
-                          stack%c, c_loc(raw%double_alpha), stack%m, stack%n, stack%k, stack%type, &
+                          stack%c, raw%alpha%address, stack%m, stack%n, stack%k, stack%type, &
                           stack%layout, stack%format, stack%index_base, flags=stack%flags)
-    if (stack%type == C_SMM_FLOAT .or. stack%type == C_SMM_COMPLEX_FLOAT) then
-      raw%float_alpha = cmplx(stack%alpha, kind=c_float_complex)
-      raw%stack%alpha = c_loc(raw%float_alpha)
-    end if
     if (stack%plan /= '') then
       raw%plan = c_string(stack%plan)
       raw%stack%plan = c_loc(raw%plan)
@@ -69,13 +65,12 @@ contains
     type(c_acc_stream), intent(in), optional :: stream
     include 'status.inc'
     type(translation), target :: raw
-    if ((stack%type == C_SMM_DOUBLE .or. stack%type == C_SMM_FLOAT) .and. &
-        abs(aimag(stack%alpha)) > 0) then
-      call refuse('c_smm_multiply: stack%alpha is complex, but stack%type is real', stat, errmsg)
-      return
-    end if
     call translate(stack, raw)
-    call settle(raw_multiply(raw%stack, or_default(stream)), stat, errmsg)
+    if (raw%alpha_fault /= '') then
+      call refuse('c_smm_multiply: stack%alpha '//raw%alpha_fault, stat, errmsg)
+    else
+      call settle(raw_multiply(raw%stack, or_default(stream)), stat, errmsg)
+    end if
   end subroutine
 
   subroutine c_smm_prepare(stack, plan, device, stat, errmsg)

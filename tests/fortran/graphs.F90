@@ -38,6 +38,8 @@ contains
     call c_acc_kernel_launch(kernel, [2, 2], [2], [c_acc_pointer(c_acc_device_address(a(:, 2:))), c_acc_value(2 * 3), c_acc_value(0.5_c_double)])
     call c_acc_kernel_launch(kernel, [1, 1, 1, 1], [1], [c_acc_value(0)], STATUS)
     REFUSED(C_ACC_ERROR_ARGUMENT, 'at most 3 dimensions')
+    call c_acc_kernel_launch(kernel, a(:0, 1), [1], [c_acc_value(0)], STATUS)
+    REFUSED(C_ACC_ERROR_ARGUMENT, 'has no elements')
     call c_acc_kernel_launch(kernel, [-1], [1], [c_acc_value(0)], STATUS)
     REFUSED(C_ACC_ERROR_ARGUMENT, 'negative')
     call c_acc_kernel_launch(kernel, [1], [1], [c_acc_value(large())], STATUS)

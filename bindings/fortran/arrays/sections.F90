@@ -14,7 +14,7 @@ module c_acc_sections
 
 contains
 
-  ! Joins the dimensions that have no gap between them. Those from the first on become the element.
+  ! Joins the dimensions that have no gap between them. The leading ones become a single element.
   logical function is_section(array, name, section, stat, errmsg)
     type(span), intent(in) :: array
     character(len=*), intent(in) :: name

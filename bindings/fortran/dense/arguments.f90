@@ -4,6 +4,7 @@ module c_smm_arguments
   use c_acc_support, only: C_ACC_ERROR_ARGUMENT, C_ACC_SUCCESS, c_acc_error_set, c_acc_stream, &
       or_default, or_zero, raw_device_address, raw_stream_device, settle
   use c_smm_bindings
+  use c_smm_numbers
   implicit none
 
   ! An array of any rank. The distances count elements, and are 0 if the array has no such form.
@@ -21,13 +22,6 @@ module c_smm_arguments
     integer(c_int) :: type
     type(c_ptr) :: stream
     integer(c_int) :: status = C_ACC_SUCCESS
-  end type
-
-  ! A number in the call's type. A real one is stored as the real part of a complex one.
-  type :: number
-    type(c_ptr) :: address
-    complex(c_double_complex) :: in_double
-    complex(c_float_complex) :: in_float
   end type
 
 contains
@@ -123,36 +117,16 @@ contains
     class(*), intent(in), target :: given
     type(number), intent(out), target :: found
     integer(c_int), intent(in), optional :: memory
+    character(len=FAULT_LENGTH) :: fault
     integer(c_int) :: type
     if (or_zero(memory) == C_SMM_DEVICE) then
       call identify(given, type, found%address)
       if (type /= job%type) call fail(job, name//' is on the device, so it needs the type of x')
       found%address = on_device(job, found%address)
-      return
+    else
+      call convert_number(given, job%type, 'the arrays are', found, fault)
+      if (fault /= '') call fail(job, name//' '//fault)
     end if
-    found%in_double = 0
-    select type (given)
-    type is (real(c_double))
-      found%in_double = given
-    type is (complex(c_double_complex))
-      found%in_double = given
-    type is (real(c_float))
-      found%in_double = given
-    type is (complex(c_float_complex))
-      found%in_double = given
-    type is (integer(c_int32_t))
-      found%in_double = given
-    type is (integer(c_int64_t))
-      found%in_double = real(given, c_double)
-    class default
-      call fail(job, name//' must be an integer, or a real or complex number, of 32 or 64 bits')
-    end select
-    if (any(job%type == [C_SMM_DOUBLE, C_SMM_FLOAT]) .and. abs(aimag(found%in_double)) > 0) &
-      call fail(job, name//' is complex, but the arrays are real')
-    found%address = c_loc(found%in_double)
-    if (any(job%type == [C_SMM_DOUBLE, C_SMM_COMPLEX_DOUBLE])) return
-    found%in_float = cmplx(found%in_double, kind=c_float_complex)
-    found%address = c_loc(found%in_float)
   end subroutine
 
 end module

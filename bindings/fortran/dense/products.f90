@@ -36,10 +36,14 @@ contains
     end if
   end subroutine
 
-  subroutine read_product(job, transa, transb, m, n, k, lda, ldb, ldc, batch)
+  ! The arguments that one product and a batch share. The batch points into `factors`.
+  subroutine read_product(job, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, &
+                          factors, batch)
     type(request), intent(inout) :: job
     character(len=*), intent(in) :: transa, transb
-    class(*), intent(in) :: m, n, k, lda, ldb, ldc
+    class(*), intent(in) :: m, n, k, alpha, lda, ldb, beta, ldc
+    type(operand), intent(in) :: a, b, c
+    type(number), intent(out), target :: factors(2)
     type(c_smm_batch), intent(out) :: batch
     batch%size = c_sizeof(batch)
     batch%type = job%type
@@ -51,6 +55,13 @@ contains
     call read_integer(job, 'lda', lda, batch%lda)
     call read_integer(job, 'ldb', ldb, batch%ldb)
     call read_integer(job, 'ldc', ldc, batch%ldc)
+    call read_number(job, 'alpha', alpha, factors(1))
+    call read_number(job, 'beta', beta, factors(2))
+    batch%alpha = factors(1)%address
+    batch%beta = factors(2)%address
+    call read_matrix(job, 'a', a, batch%a, batch%lda)
+    call read_matrix(job, 'b', b, batch%b, batch%ldb)
+    call read_matrix(job, 'c', c, batch%c, batch%ldc)
   end subroutine
 
   subroutine gemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, stream, stat, errmsg)
@@ -63,15 +74,10 @@ contains
     type(c_smm_batch) :: one
     type(number), target :: factors(2)
     job = request('c_smm_gemm', c%type, or_default(stream))
-    call read_product(job, transa, transb, m, n, k, lda, ldb, ldc, one)
-    call read_number(job, 'alpha', alpha, factors(1))
-    call read_number(job, 'beta', beta, factors(2))
-    call read_matrix(job, 'a', a, one%a, one%lda)
-    call read_matrix(job, 'b', b, one%b, one%ldb)
-    call read_matrix(job, 'c', c, one%c, one%ldc)
+    call read_product(job, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, &
+                      factors, one)
     if (is_sound(job)) job%status = raw_gemm(one%type, one%transa, one%transb, one%m, one%n, &
-        one%k, factors(1)%address, one%a, one%lda, one%b, one%ldb, factors(2)%address, one%c, &
-        one%ldc, job%stream)
+        one%k, one%alpha, one%a, one%lda, one%b, one%ldb, one%beta, one%c, one%ldc, job%stream)
     call settle(job%status, stat, errmsg)
   end subroutine
 
@@ -86,18 +92,12 @@ contains
     type(c_smm_batch) :: batch
     type(number), target :: factors(2)
     job = request('c_smm_gemm_batched', c%type, or_default(stream))
-    call read_product(job, transa, transb, m, n, k, lda, ldb, ldc, batch)
+    call read_product(job, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, &
+                      factors, batch)
     call read_integer(job, 'stride_a', stride_a, batch%stride_a)
     call read_integer(job, 'stride_b', stride_b, batch%stride_b)
     call read_integer(job, 'stride_c', stride_c, batch%stride_c)
     call read_integer(job, 'count', count, batch%count)
-    call read_number(job, 'alpha', alpha, factors(1))
-    call read_number(job, 'beta', beta, factors(2))
-    batch%alpha = factors(1)%address
-    batch%beta = factors(2)%address
-    call read_matrix(job, 'a', a, batch%a, batch%lda)
-    call read_matrix(job, 'b', b, batch%b, batch%ldb)
-    call read_matrix(job, 'c', c, batch%c, batch%ldc)
     if (is_sound(job)) job%status = raw_gemm_batched(batch, job%stream)
     call settle(job%status, stat, errmsg)
   end subroutine

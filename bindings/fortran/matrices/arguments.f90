@@ -3,6 +3,7 @@ module c_bsm_arguments
   use c_acc_support, only: C_ACC_ERROR_ARGUMENT, C_ACC_ERROR_OUT_OF_MEMORY, C_ACC_SUCCESS, &
       c_acc_error_set, c_acc_stream, c_string, or_default, or_selected, or_zero, settle, text_at
   use c_smm_constants
+  use c_smm_numbers, only: FAULT_LENGTH, convert_number, factor => number
   use c_bsm_bindings
   implicit none
 
@@ -13,13 +14,6 @@ module c_bsm_arguments
     type(raw_info) :: info
     logical :: has_matrix
     integer(c_int) :: status = C_ACC_SUCCESS
-  end type
-
-  ! A number in a matrix's type. A real one is stored as the real part of a complex one.
-  type :: factor
-    type(c_ptr) :: address = c_null_ptr
-    complex(c_double_complex) :: in_double
-    complex(c_float_complex) :: in_float
   end type
 
 contains
@@ -84,34 +78,10 @@ contains
     character(len=*), intent(in) :: name
     class(*), intent(in), optional :: given
     type(factor), intent(out), target :: converted
-    complex(c_double_complex) :: number
+    character(len=FAULT_LENGTH) :: fault
     if (.not. present(given)) return
-    select type (given)
-    type is (integer(c_int32_t))
-      number = given
-    type is (integer(c_int64_t))
-      number = real(given, c_double)
-    type is (real(c_float))
-      number = given
-    type is (real(c_double))
-      number = given
-    type is (complex(c_float_complex))
-      number = given
-    type is (complex(c_double_complex))
-      number = given
-    class default
-      call fail(check, name//' must be an integer, or a real or complex number, of 32 or 64 bits')
-      return
-    end select
-    if (any(check%info%type == [C_SMM_DOUBLE, C_SMM_FLOAT]) .and. abs(aimag(number)) > 0) &
-      call fail(check, name//' is complex, but the matrix is real')
-    if (any(check%info%type == [C_SMM_FLOAT, C_SMM_COMPLEX_FLOAT])) then
-      converted%in_float = cmplx(number, kind=c_float_complex)
-      converted%address = c_loc(converted%in_float)
-    else
-      converted%in_double = number
-      converted%address = c_loc(converted%in_double)
-    end if
+    call convert_number(given, check%info%type, 'the matrix is', converted, fault)
+    if (fault /= '') call fail(check, name//' '//fault)
   end subroutine
 
   pure real(c_double) function or_unfiltered(eps)
@@ -120,16 +90,16 @@ contains
     if (present(eps)) or_unfiltered = eps
   end function
 
-  ! Copies block sizes, which may be any section, to where C can read them. The address of an empty
-  ! list is not null, since that would mean that none was given.
-  subroutine copy_sizes(sizes, copy, count, address)
-    integer(c_int32_t), intent(in), optional :: sizes(:)
+  ! Copies a list, which may be any section, to where C can read it. The address of an empty list
+  ! is not null, since that would mean that none was given.
+  subroutine copy_list(list, copy, count, address)
+    integer(c_int32_t), intent(in), optional :: list(:)
     integer(c_int32_t), allocatable, intent(out), target :: copy(:)
     integer(c_int32_t), intent(inout) :: count
     type(c_ptr), intent(inout) :: address
-    if (.not. present(sizes)) return
-    copy = [sizes, 0]
-    count = size(sizes)
+    if (.not. present(list)) return
+    copy = [list, 0]
+    count = size(list)
     address = c_loc(copy)
   end subroutine
 

@@ -18,8 +18,8 @@ contains
     raw_path = c_string(path)
     raw%size = c_sizeof(raw)
     raw%path = c_loc(raw_path)
-    call copy_sizes(row_sizes, row_copy, raw%block_rows, raw%row_sizes)
-    call copy_sizes(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
+    call copy_list(row_sizes, row_copy, raw%block_rows, raw%row_sizes)
+    call copy_list(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
     if (present(ranks)) raw%ranks = ranks%handle
     call settle(raw_read(raw, matrix%handle, or_default(stream)), stat, errmsg)
   end subroutine

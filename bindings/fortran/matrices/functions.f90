@@ -1,4 +1,4 @@
-! Matrix functions, and the way from their iterations to a Fortran procedure.
+! Matrix functions, and the callback that passes each iteration on to the client's procedure.
 module c_bsm_functions
   use c_bsm_arguments
   implicit none

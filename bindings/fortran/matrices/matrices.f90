@@ -36,10 +36,10 @@ contains
     integer(c_int32_t), allocatable, target :: row_copy(:), column_copy(:)
     type(c_bsm_shape) :: raw
     raw = c_bsm_shape(c_sizeof(raw), type=or_zero(type), symmetry=or_zero(symmetry))
-    call copy_sizes(row_sizes, row_copy, raw%block_rows, raw%row_sizes)
+    call copy_list(row_sizes, row_copy, raw%block_rows, raw%row_sizes)
     raw%block_columns = raw%block_rows
     raw%column_sizes = raw%row_sizes
-    call copy_sizes(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
+    call copy_list(column_sizes, column_copy, raw%block_columns, raw%column_sizes)
     if (present(ranks)) raw%ranks = ranks%handle
     call settle(raw_create(or_selected(device), raw, matrix%handle), stat, errmsg)
   end subroutine

@@ -78,8 +78,8 @@ contains
     check = check_of('c_bsm_take', from)
     row_count = 0
     column_count = 0
-    call copy_sizes(rows, row_copy, row_count, raw%rows)
-    call copy_sizes(columns, column_copy, column_count, raw%columns)
+    call copy_list(rows, row_copy, row_count, raw%rows)
+    call copy_list(columns, column_copy, column_count, raw%columns)
     if (row_count /= column_count) call fail(check, 'rows and columns differ in length')
     raw%size = c_sizeof(raw)
     raw%count = row_count
