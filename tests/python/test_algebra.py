@@ -50,6 +50,7 @@ def test_types_are_promoted(random):
     same(Matrix(x) @ Matrix(y), x @ y)
     same(Matrix(y) + Matrix(x), y + x)
     same(Matrix(x).astype(np.float32), x.astype(np.float32))
+    assert (Matrix(x) / np.nan).dtype == x.dtype
 
 
 @pytest.mark.parametrize("a_operation", OPERATIONS)
@@ -128,6 +129,7 @@ def test_refusals():
         (lambda: c_acc.multiply(a, a, alpha="2"), "alpha is of type str"),
         (lambda: c_acc.multiply(a, a, keep_pattern=True), "needs c"),
         (lambda: c_acc.multiply(a, a, workspace_bytes=-1), "workspace_bytes is -1"),
+        (lambda: c_acc.multiply(a, a, a_operation=None), "a_operation is None"),
         (lambda: a.norm("nuclear"), "one of 'frobenius'"),
     ]:
         with pytest.raises(Error, match=message):

@@ -61,6 +61,12 @@ def test_duplicates_of_integers_do_not_wrap_and_booleans_stay_one():
     assert Matrix(sparse.coo_array(([True, True], places))).trace() == 1
 
 
+def test_a_block_whose_duplicates_cancel_is_left_out():
+    a = Matrix(sparse.coo_array(([1.0, -1, 2], ([0, 0, 1], [0, 0, 1]))), 1)
+    same(a, np.diag([0.0, 2]))
+    assert a.block_count == 1
+
+
 def test_dense_input_of_any_kind():
     array = np.arange(24).reshape(4, 6)
     for untidy in array[::2, ::-2], array.astype(">f8"), array.tolist(), array > 3, array.T:
@@ -180,6 +186,7 @@ EYE = np.eye(3)
         (lambda: Matrix.from_blocks([0], [0, 0], [1], row_sizes=[1]), "rows has the shape"),
         (lambda: Matrix.from_blocks([0], [0], [], row_sizes=[1]), "c_bsm_set"),
         (lambda: Matrix.from_blocks([1], [0], [1], row_sizes=[1]), "c_bsm_set"),
+        (lambda: c_acc.distribute(EYE, None), "comm is None"),
         (lambda: Matrix(EYE).write("a\0b"), "null character"),
     ],
 )

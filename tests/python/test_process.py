@@ -6,11 +6,12 @@ import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import c_acc
 import numpy as np
 import pytest
-from c_acc import Matrix
+from c_acc import Matrix, _devices
 from samples import SIZES, blocky, chain, same
 
 
@@ -42,6 +43,13 @@ def test_memory_is_freed_without_the_collector(without_collector):
     assert device.used_bytes() == used and device.cached_bytes() > 0
     device.empty_cache()
     assert device.cached_bytes() == 0 < device.available_bytes() <= device.memory_bytes
+
+
+def test_emptying_the_cache_does_not_fix_the_pools_limit():
+    device = c_acc.device()
+    with mock.patch.object(_devices, "call") as call:
+        device.empty_cache()
+    assert [made.args[0] for made in call.call_args_list] == ["c_acc_pool_release"]
 
 
 def test_the_description_of_the_device():

@@ -1,4 +1,4 @@
-"""The C headers as ctypes sees them. tests/python/test_abi.py holds this file to the headers."""
+"""The C headers as ctypes sees them. tests/python/test_abi.py compares this file with them."""
 
 from __future__ import annotations
 
@@ -218,7 +218,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "c_acc_memory_allocate": (c_int, c_size_t, _stream, POINTER(c_void_p)),
     "c_acc_memory_free": (c_void_p, _stream),
     "c_acc_pool_query": (c_int, c_int, POINTER(c_acc_pool_info)),
-    "c_acc_pool_limit": (c_int, c_int, uint64),
+    "c_acc_pool_release": (c_int, c_int),
     "c_acc_copy_to_host": (c_void_p, c_void_p, c_size_t, _stream),
     "c_acc_copy_on_device": (c_void_p, c_void_p, c_size_t, _stream),
     "c_bsm_init": (),

@@ -89,6 +89,8 @@ def from_sparse(
     result = Stored.create(placement.rows, placement.columns, dtype, device)
     values = placement.values(entries, dtype)
     result.set(values, rows=placement.block_rows, columns=placement.block_columns)
+    if np.count_nonzero(values) < len(entries):  # entries may have cancelled, or underflowed
+        result.drop_zeros()
     return result
 
 

@@ -38,11 +38,7 @@ class Device:
 
     def empty_cache(self) -> None:
         """Gives the cached memory back to the driver, so that other libraries can have it."""
-        limit = self._pool().limit_bytes
-        try:
-            call("c_acc_pool_limit", self.index, _abi.C_ACC_MEMORY_DEVICE, 0)
-        finally:
-            call("c_acc_pool_limit", self.index, _abi.C_ACC_MEMORY_DEVICE, limit)
+        call("c_acc_pool_release", self.index, _abi.C_ACC_MEMORY_DEVICE)
 
     def synchronize(self) -> None:
         """Waits until c_acc's work on the device is done. Only a timing needs that."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from . import _abi, _devices
 from ._abi import members
-from ._library import Error, address_of, call, callbacks
+from ._library import Error, call, callbacks, function_address
 
 VERSION = (1, 0)
 CPU, CUDA, CUDA_HOST, OPENCL, ROCM, ROCM_HOST, EXTENSION, CUDA_MANAGED = 1, 2, 3, 4, 10, 11, 12, 13
@@ -87,7 +87,7 @@ def lend(array: Any, address: int, place: tuple[int, int], is_versioned: bool, f
         shape=extents(*array.shape),
         strides=extents(*(stride // array.dtype.itemsize for stride in array.strides)),
     )
-    deleter = address_of(callbacks.c_acc_python_delete_tensor)
+    deleter = function_address(callbacks.c_acc_python_delete_tensor)
     loan = _Loan()
     loan.owner, loan.lent = id(loan), (array, tensor)
     if is_versioned:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Optional
 
 from . import _abi, _operations
-from ._library import Error, address_of, call, callbacks, integer
+from ._library import Error, call, callbacks, function_address, integer
 from ._matrix import Matrix, stored_of, wrap
 from ._stored import Stored
 
@@ -63,7 +63,7 @@ def _solve(
     listener = _abi.c_acc_python_listener(function=on_iteration)
     solver = _abi.c_bsm_solver(
         eps=_operations.threshold(eps),
-        on_iteration=address_of(callbacks.c_acc_python_on_iteration),
+        on_iteration=function_address(callbacks.c_acc_python_on_iteration),
         context=ctypes.addressof(listener),
     )
     if max_iterations is not None:

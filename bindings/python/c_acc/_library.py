@@ -126,7 +126,7 @@ class Owner:
     __del__ = property(operator.attrgetter("_release"))
 
 
-def address_of(code: Any) -> int | None:
+def function_address(code: Any) -> int | None:
     return ctypes.cast(code, ctypes.c_void_p).value
 
 

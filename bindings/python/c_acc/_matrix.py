@@ -27,7 +27,7 @@ _Choice = TypeVar("_Choice", bound=IntEnum)
 
 
 def _choice(name: str, value: str, choices: type[_Choice]) -> _Choice:
-    if str(value).upper() not in choices.__members__:
+    if not isinstance(value, str) or value.upper() not in choices.__members__:
         valid = ", ".join(repr(choice.name.lower()) for choice in choices)
         raise Error(f"{name} is {value!r}; it must be one of {valid}")
     return choices[value.upper()]
@@ -98,7 +98,7 @@ class Matrix:
             stored = array.reblock(row_sizes, column_sizes)._stored
             stored = _operations.fitted(stored, element_type(stored.dtype, dtype))
             if device is not None and _devices.index_of(device) != stored.device:
-                stored = _from_state(*_state_of(stored), _devices.index_of(device))._stored
+                stored = _from_state(*_state_of(stored), device)._stored
         elif hasattr(array, "tocoo"):
             index = _device_for(device, getattr(array, "data", None))
             stored = _conversion.from_sparse(array, row_sizes, column_sizes, dtype, index)
@@ -346,7 +346,10 @@ class Matrix:
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: complex) -> Matrix:
-        return self * (1 / complex(divisor)) if isinstance(divisor, NUMBERS) else NotImplemented
+        if not isinstance(divisor, NUMBERS):
+            return NotImplemented
+        value = complex(divisor)
+        return self * (1 / (value if value.imag else value.real))  # a real NaN must stay real
 
     def __neg__(self) -> Matrix:
         return self * -1
@@ -388,10 +391,17 @@ def _state_of(stored: Stored) -> tuple[Any, Any, int]:
     return axes, stored.blocks()[:3], int(stored.symmetry)
 
 
-def _from_state(axes: Any, blocks: Any, symmetry: int, device: int | None = None) -> Matrix:
+def _from_state(
+    axes: Any,
+    blocks: Any,
+    symmetry: int,
+    device: Device | int | None = None,
+    ranks: int | None = None,
+) -> Matrix:
+    """Pickles name this function, so it must keep its name, module and first three parameters."""
     rows, columns, values = blocks
-    index = _devices.index_of(device)
-    stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), values.dtype, index, Symmetry(symmetry))
+    index, kind = _devices.index_of(device), Symmetry(symmetry)
+    stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), values.dtype, index, kind, ranks)
     stored.set(values, rows=rows, columns=columns)
     return wrap(stored)
 
@@ -401,18 +411,17 @@ def distribute(matrix: Any, comm: Any, *, device: Device | int | None = None) ->
 
     The other ranks' `matrix` is not looked at.
     """
-    ranks, state, description = ranks_of(comm), None, None
+    if comm is None:
+        raise Error("comm is None, and not a communicator of mpi4py")
+    ranks, state, without_blocks = ranks_of(comm), None, None
     with together(ranks):
         if comm.rank == 0:
-            state = _state_of(stored_of(matrix)[0])
-            description = state[0], state[1][2].dtype, state[2]
-    axes, dtype, symmetry = comm.bcast(description)
-    rows, columns, values = state[1] if state else (*np.empty((2, 0), np.int32), np.empty(0, dtype))
+            state = axes, blocks, symmetry = _state_of(stored_of(matrix)[0])
+            without_blocks = axes, [array[:0] for array in blocks], symmetry
+    without_blocks = comm.bcast(without_blocks)
     with together(ranks):
-        index, kind = _devices.index_of(device), Symmetry(symmetry)
-        stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), dtype, index, kind, ranks)
-        stored.set(values, rows=rows, columns=columns)
-    return wrap(stored)
+        axes, blocks, symmetry = state or without_blocks
+        return _from_state(axes, blocks, symmetry, device, ranks)
 
 
 def multiply(
@@ -470,13 +479,14 @@ def read(
     The matrix has the file's type and symmetry. Without a list of sizes it has the file's blocks,
     or else those that c_acc chooses. With `comm`, a communicator of mpi4py, it is distributed.
     """
-    file = _abi.c_bsm_file(path=_encoded(path), ranks=ranks_of(comm))
-    rows = None if row_sizes is None else Axis.given("row_sizes", row_sizes)
-    columns = None if column_sizes is None else Axis.given("column_sizes", column_sizes)
-    if rows:
-        file.block_rows, file.row_sizes = len(rows.sizes), address_of(rows.sizes)
-    if columns:
-        file.block_columns, file.column_sizes = len(columns.sizes), address_of(columns.sizes)
-    owner = Owner("c_bsm_destroy")
-    call("c_bsm_read", file, owner.pointer, stream_of(_devices.index_of(device)))
+    ranks, owner = ranks_of(comm), Owner("c_bsm_destroy")
+    with together(ranks):
+        file = _abi.c_bsm_file(path=_encoded(path), ranks=ranks)
+        rows = None if row_sizes is None else Axis.given("row_sizes", row_sizes)
+        columns = None if column_sizes is None else Axis.given("column_sizes", column_sizes)
+        if rows:
+            file.block_rows, file.row_sizes = len(rows.sizes), address_of(rows.sizes)
+        if columns:
+            file.block_columns, file.column_sizes = len(columns.sizes), address_of(columns.sizes)
+        call("c_bsm_read", file, owner.pointer, stream_of(_devices.index_of(device)))
     return wrap(Stored.adopt(owner, are_sizes_given=bool(rows or columns)))

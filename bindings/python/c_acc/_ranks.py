@@ -1,4 +1,4 @@
-"""The ranks of a communicator of mpi4py, and the way of a Python error to all of them."""
+"""The ranks of a communicator of mpi4py, and the sharing of Python's errors among them."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _mpi_ranks() -> Any:
     except ImportError as error:
         raise Error(f"c_acc was built without MPI: {error}", Status.UNAVAILABLE) from None
     theirs = ctypes.CDLL(sys.modules["mpi4py.MPI"].__file__)
-    if len({_library.address_of(library.PMPI_Initialized) for library in (ours, theirs)}) > 1:
+    if len({_library.function_address(library.PMPI_Initialized) for library in (ours, theirs)}) > 1:
         raise Error("c_acc and mpi4py were built for different MPI libraries", Status.UNAVAILABLE)
     return ours.c_bsm_mpi_ranks
 

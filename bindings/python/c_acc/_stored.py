@@ -139,9 +139,12 @@ class Stored:
         result = self.blank(**changes)
         call("c_bsm_copy", self, result, self.stream)
         if drops_zeros:
-            least = float(np.finfo(result.dtype).smallest_subnormal)
-            call("c_bsm_filter", result, least, self.stream)
+            result.drop_zeros()
         return result
+
+    def drop_zeros(self) -> None:
+        """Drops the blocks of only zeros, in place."""
+        call("c_bsm_filter", self, float(np.finfo(self.dtype).smallest_subnormal), self.stream)
 
     def taken(self, rows: Any = None, columns: Any = None) -> Stored:
         """Gives a matrix of this rank alone, with the listed blocks or else all."""
