@@ -60,7 +60,8 @@ C_ACC_API int libsmm_acc_transpose(const int *offsets, int first, int count, voi
 /* Multiplies a stack, whose offsets count from 1. An entry of `device_stack` is a, b, c. An entry
  * of `host_stack`, which is read only for a mixed stack, is m, n, k, a, b, c and one unused
  * integer. No entry's edges exceed `m_max`, `n_max` and `k_max`. A block of B is stored transposed
- * unless one of its edges is above `max_edge`. After a negative result, C is unchanged. */
+ * unless one of its edges is above `max_edge`. After a negative result, C is unchanged, or else
+ * each later c_dbcsr_acc_memcpy_d2h fails. */
 C_ACC_API int libsmm_acc_process(const int *host_stack, const int *device_stack, int count,
                                  int type, const void *a, const void *b, void *c, int m_max,
                                  int n_max, int k_max, int max_edge, int is_uniform, void *stream,

@@ -4,8 +4,8 @@
 #include "common/status.h"
 #include "dbcsr.h"
 #include "devices.h"
+#include "mixed.h"
 #include "result.h"
-#include "upload.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -82,7 +82,7 @@ static c_acc_status drop_reference(void) {
   if (is_master && --references == 0) {
     is_master = false;
     early_device = C_ACC_SELECTED;
-    uploads_end();
+    mixed_end();
     status = c_smm_finalize();
   }
   pthread_mutex_unlock(&lock);

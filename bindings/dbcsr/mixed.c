@@ -4,6 +4,8 @@
 #include "common/status.h"
 #include "upload.h"
 
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <string.h>
 #ifdef __SSE2__
 #  include <emmintrin.h>
@@ -84,11 +86,28 @@ static void pack_by_layout(const int *rows, int count, int max_edge, char *tasks
   normal->count = count - front;
 }
 
+static atomic_bool is_half_done;
+
+c_acc_status mixed_check_results(void) {
+  if (!is_half_done) return C_ACC_SUCCESS;
+  return FAIL(C_ACC_ERROR_BACKEND,
+              "a mixed stack has failed after a part of it had run, so the product is wrong");
+}
+
+void mixed_end(void) {
+  is_half_done = false;
+  uploads_end();
+}
+
 static c_acc_status multiply_halves(struct halves *halves, const char *pinned, size_t bytes,
                                     c_acc_stream stream) {
   c_smm_stack *transposed = &halves->of[C_SMM_B_TRANSPOSED], *normal = &halves->of[C_SMM_B_NORMAL];
   /* The second half's kernel is compiled first, so that a failure leaves C unchanged. */
-  if (transposed->count && normal->count) TRY(c_smm_prepare(normal, C_ACC_SELECTED, NULL));
+  if (transposed->count && normal->count) {
+    int device = 0;
+    TRY(c_acc_stream_device(stream, &device));
+    TRY(c_smm_prepare(normal, device, NULL));
+  }
   void *tasks = NULL;
   TRY(upload_beside(pinned, bytes, stream, &tasks));
   transposed->entries = tasks;
@@ -96,6 +115,7 @@ static c_acc_status multiply_halves(struct halves *halves, const char *pinned, s
   if (status == C_ACC_SUCCESS && normal->count) {
     normal->entries = (char *)tasks + transposed->count * task_bytes(transposed);
     status = c_smm_multiply(normal, stream);
+    if (status != C_ACC_SUCCESS && transposed->count) is_half_done = true;
   }
   c_acc_memory_free(tasks, stream);
   return status;

@@ -14,4 +14,11 @@ static inline c_smm_layout layout_of(int n, int k, int max_edge) {
 c_acc_status mixed_multiply(const c_smm_stack *stack, const int *rows, int max_edge,
                             c_acc_stream stream);
 
+/* A stack with both layouts of B runs as two. If only the second fails, DBCSR multiplies the whole
+ * stack on the CPU, and so adds the first twice. This then fails until mixed_end. */
+c_acc_status mixed_check_results(void);
+
+/* No stack may be under way on another thread. */
+void mixed_end(void);
+
 #endif

@@ -1,6 +1,7 @@
 /* Streams, events and memory. DBCSR's handles are c_acc's. */
 #include "common/status.h"
 #include "dbcsr.h"
+#include "mixed.h"
 #include "result.h"
 
 enum { DEFAULT_PRIORITY = -1 };
@@ -90,7 +91,9 @@ int c_dbcsr_acc_memcpy_h2d(const void *source, void *destination, size_t bytes, 
 }
 
 int c_dbcsr_acc_memcpy_d2h(const void *source, void *destination, size_t bytes, void *stream) {
-  return RESULT(c_acc_copy_to_host(destination, source, bytes, stream));
+  const c_acc_status status = mixed_check_results();
+  return RESULT(status != C_ACC_SUCCESS ? status
+                                        : c_acc_copy_to_host(destination, source, bytes, stream));
 }
 
 int c_dbcsr_acc_memcpy_d2d(const void *source, void *destination, size_t bytes, void *stream) {
