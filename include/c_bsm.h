@@ -179,7 +179,7 @@ enum {
 C_ACC_API c_acc_status c_bsm_view_open(c_bsm_matrix matrix, unsigned flags, c_bsm_view *view,
                                        c_acc_stream stream);
 
-/* Ends one view. The stream must be behind the work that uses it. */
+/* Ends one view, on a lost device too. The stream must be behind the work that uses it. */
 C_ACC_API c_acc_status c_bsm_view_close(c_bsm_matrix matrix, c_acc_stream stream);
 
 /* Names the rank that takes a stored block, or none with a negative number. It runs on the calling

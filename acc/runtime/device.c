@@ -7,6 +7,7 @@
 #include "plugin.h"
 #include "vendor_call.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static struct device *devices;
@@ -101,7 +102,16 @@ c_acc_status device_find(int index, struct device **device) {
 
 c_acc_status device_check_alive(const struct device *device) {
   if (!device->is_lost) return C_ACC_SUCCESS;
-  return FAIL(C_ACC_ERROR_DEVICE_LOST, "device %d was lost in an earlier fault", device->index);
+  return FAIL(C_ACC_ERROR_DEVICE_LOST, "device %d was lost in an earlier fault: %s", device->index,
+              device->fault);
+}
+
+void device_lose(struct device *device) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  if (!device->is_lost) snprintf(device->fault, sizeof device->fault, "%s", error_cause());
+  device->is_lost = true;
+  pthread_mutex_unlock(&lock);
 }
 
 c_acc_status device_get(int index, struct device **device) {

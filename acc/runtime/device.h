@@ -12,7 +12,8 @@
 struct device {
   int index;
   c_acc_device_info info;
-  atomic_bool is_lost;
+  atomic_bool is_lost; /* set after `fault` */
+  char fault[256];     /* the cause, which the calls that clean up after it would else hide */
 
   /* Opened on first use: a context costs time and memory, and most processes use one device. */
   pthread_mutex_t opening;
@@ -38,9 +39,12 @@ c_acc_status device_find(int index, struct device **device);
 
 c_acc_status device_check_alive(const struct device *device);
 
+/* Takes the thread's message for the cause, unless the device is lost already. */
+void device_lose(struct device *device);
+
 /* Passes on the status of a call into the plugin, and remembers a fault. */
 static inline c_acc_status device_result(struct device *device, c_acc_status status) {
-  if (status == C_ACC_ERROR_DEVICE_LOST) device->is_lost = true;
+  if (status == C_ACC_ERROR_DEVICE_LOST) device_lose(device);
   return status;
 }
 

@@ -27,8 +27,10 @@ static c_acc_status open_view(c_bsm_matrix handle, unsigned flags, c_bsm_view *t
 static c_acc_status close_view(c_bsm_matrix handle, c_acc_stream stream) {
   struct call call;
   struct matrix *matrix = NULL;
-  TRY(call_begin(stream, &call));
-  TRY(matrix_get(&call, "matrix", handle, ACCESS_SHAPE, &matrix));
+  /* On a lost device the view must end too, or the matrix could not be destroyed. */
+  const c_acc_status begun = call_begin(stream, &call);
+  if (begun != C_ACC_ERROR_DEVICE_LOST) TRY(begun);
+  TRY(matrix_get(begun == C_ACC_SUCCESS ? &call : NULL, "matrix", handle, ACCESS_SHAPE, &matrix));
   const int views = matrix->views;
   if (!views) return FAIL(C_ACC_ERROR_ARGUMENT, "matrix has no open view");
   matrix->views -= views == WRITING_VIEW ? WRITING_VIEW : 1;

@@ -101,6 +101,7 @@ TEST(a_lost_device_stays_lost_and_the_others_work) {
   REFUSED(c_acc_event_synchronize(event), lost, "device 0 was lost");
   REFUSED(c_acc_stream_create(0, 0, &other), lost, "device 0 was lost");
   REFUSED(c_acc_device_synchronize(0), lost, "device 0 was lost");
+  assert_non_null(strstr(c_acc_error_message(), "injected failure"));
   sample_destroy(&sample);
 
   OK(c_acc_device_select(1));
