@@ -20,7 +20,7 @@
 #include <stdint.h>
 
 #define C_ACC_VERSION_MAJOR 0
-#define C_ACC_VERSION_MINOR 1
+#define C_ACC_VERSION_MINOR 2
 #define C_ACC_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -71,7 +71,8 @@ C_ACC_API const char *c_acc_error_message(void);
 C_ACC_API c_acc_status c_acc_error_set(c_acc_status status, const char *format, ...)
     C_ACC_PRINTF(2, 3);
 
-/* For libraries built on c_acc: prints a line to stderr if C_ACC_VERBOSE is at least `level`. */
+/* For libraries built on c_acc: prints a line to stderr if C_ACC_VERBOSE is at least `level`.
+ * Before the first init, that counts as 0. */
 C_ACC_API void c_acc_log(int level, const char *format, ...) C_ACC_PRINTF(2, 3);
 
 /* Lifecycle */
@@ -154,7 +155,7 @@ C_ACC_API c_acc_status c_acc_device_count(int *count);
 C_ACC_API c_acc_status c_acc_device_query(int device, c_acc_device_info *info);
 
 /* Selects the device for all threads. At first it is C_ACC_DEVICE or, without that, the node-local
- * MPI or Slurm rank modulo the number of devices. */
+ * MPI or Slurm rank modulo the number of GPUs with FP64, or else of devices. */
 C_ACC_API c_acc_status c_acc_device_select(int device);
 
 /* Overrides the selection for the calling thread, until the last finalize. C_ACC_SELECTED ends the

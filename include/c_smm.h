@@ -77,8 +77,11 @@ typedef struct c_smm_stack {
  * C_SMM_VERIFY=1.
  *
  * With a count, an alpha or a uniform edge of zero there is nothing to do, and the arrays may be
- * NULL. While a new shape's kernel compiles in the background, a general one runs its first stacks;
- * if they are many, the call waits for the compiler instead. */
+ * NULL. A and B may also be NULL if all entries of a mixed stack are empty; that call blocks to see
+ * it, and cannot be recorded.
+ *
+ * While a new shape's kernel compiles in the background, a general one runs its first stacks; if
+ * they are many, the call waits for the compiler instead. */
 C_ACC_API c_acc_status c_smm_multiply(const c_smm_stack *stack, c_acc_stream stream);
 
 #define C_SMM_MAX_PLAN_BYTES 256

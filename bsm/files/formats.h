@@ -5,7 +5,10 @@
 #include "entries.h"
 #include "source.h"
 
-/* Comments with which we keep the block sizes in a Matrix Market file. Each may be repeated. */
+/* Comments with which we keep the block sizes in a Matrix Market file. Each may be repeated.
+ * Without a version, they are of the first. */
+enum { COMMENTS_VERSION = 1 };
+#define VERSION_COMMENT "% c_acc version:"
 #define ROW_SIZES_COMMENT "% c_acc row sizes:"
 #define COLUMN_SIZES_COMMENT "% c_acc column sizes:"
 

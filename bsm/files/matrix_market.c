@@ -80,6 +80,14 @@ static c_acc_status read_banner(const struct source *source, char *banner, struc
 
 static c_acc_status read_comment(const struct source *source, char *line, struct entries *entries) {
   static const char *const comments[AXIS_COUNT] = {ROW_SIZES_COMMENT, COLUMN_SIZES_COMMENT};
+  if (strncasecmp(line, VERSION_COMMENT, strlen(VERSION_COMMENT)) == 0) {
+    char *at = after_blanks(line + strlen(VERSION_COMMENT));
+    int64_t version = 0;
+    TRY(field_whole(source, &at, "the version", 1, INT32_MAX, &version));
+    if (version > COMMENTS_VERSION)
+      return FAIL_AT(source, "a later c_acc wrote these comments; this one reads version %d",
+                     COMMENTS_VERSION);
+  }
   for (enum axis axis = ROWS; axis < AXIS_COUNT; ++axis) {
     if (strncasecmp(line, comments[axis], strlen(comments[axis])) != 0) continue;
     for (char *at = after_blanks(line + strlen(comments[axis])); !is_line_end(at);) {

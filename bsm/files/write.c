@@ -106,6 +106,7 @@ static bool print_matrix(FILE *file, const void *context) {
   if (content->is_compressed && !printer.xz) return false;
   print(&printer, "%%%%MatrixMarket matrix coordinate %s %s\n",
         type_parts(info->type) == 2 ? "complex" : "real", symmetries[info->symmetry]);
+  print(&printer, "%s %d\n", VERSION_COMMENT, COMMENTS_VERSION);
   print_sizes(&printer, ROW_SIZES_COMMENT, info->row_sizes, info->block_rows);
   print_sizes(&printer, COLUMN_SIZES_COMMENT, info->column_sizes, info->block_columns);
   print(&printer, "%" PRId64 " %" PRId64 " %" PRId64 "\n", info->rows, info->columns,

@@ -153,6 +153,8 @@ TEST(a_bad_file_is_refused_with_its_line_and_cause) {
 
 TEST(block_sizes_must_fit_the_file) {
   c_bsm_matrix matrix = NULL;
+  put_text("later", REAL "% c_acc version: 2\n2 3 0\n");
+  UNREADABLE("later", "later:2: a later c_acc wrote these comments");
   put_text("m", REAL "2 3 0\n");
   REFUSED(read_as("m", SIZES(3), NO_SIZES, &matrix), C_ACC_ERROR_ARGUMENT,
           "the row sizes add up to 3, but m has 2 rows");

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static const char hermitian_text[] = "%%MatrixMarket matrix coordinate complex hermitian\n"
+                                     "% c_acc version: 1\n"
                                      "% c_acc row sizes: 2 1\n"
                                      "% c_acc column sizes: 2 1\n"
                                      "3 3 3\n"

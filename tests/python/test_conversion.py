@@ -150,6 +150,19 @@ def test_pickles_and_copies(random):
     assert (str(error), error.status) == ("why", c_acc.Status.FILE)
 
 
+def test_stored_pickles_open():
+    def pickled(version):
+        """A 2 x 2 matrix in the first version's form."""
+        axes, first = [(np.int32([2]), True)] * 2, np.int32([0])
+        blocks = first, first, np.arange(4.0)
+        arguments = pickle.dumps((version, (axes, blocks, 0)), protocol=2)[2:-1]
+        return b"\x80\x02cc_acc._matrix\n_unpickle\n" + arguments + b"R."
+
+    same(pickle.loads(pickled(1)), np.array([[0.0, 2], [1, 3]]))
+    with pytest.raises(Error, match="a later c_acc"):
+        pickle.loads(pickled(2))
+
+
 @pytest.mark.parametrize("name", ["a.mtx", "ä b.mtx"])
 def test_files(random, tmp_path, name):
     array = blocky(random, dtype=np.complex128) / 3

@@ -10,7 +10,7 @@ from ctypes import c_uint64 as uint64
 from enum import IntEnum
 from typing import Any
 
-VERSION = (0, 1, 0)
+VERSION = (0, 2, 0)
 
 C_ACC_SELECTED = -1
 C_ACC_MEMORY_DEVICE = 0

@@ -25,6 +25,8 @@ OperationName = Literal["none", "transpose", "conjugate_transpose"]
 Path = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
 _Choice = TypeVar("_Choice", bound=IntEnum)
 
+_PICKLE_VERSION = 1
+
 
 def _choice(name: str, value: str, choices: type[_Choice]) -> _Choice:
     if not isinstance(value, str) or value.upper() not in choices.__members__:
@@ -258,7 +260,7 @@ class Matrix:
         call("c_bsm_write", self._stored, _encoded(path), self._stored.stream)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_state, _state_of(self._stored)
+        return _unpickle, (_PICKLE_VERSION, _state_of(self._stored))
 
     def __copy__(self) -> Matrix:
         return self
@@ -398,12 +400,18 @@ def _from_state(
     device: Device | int | None = None,
     ranks: int | None = None,
 ) -> Matrix:
-    """Pickles name this function, so it must keep its name, module and first three parameters."""
     rows, columns, values = blocks
     index, kind = _devices.index_of(device), Symmetry(symmetry)
     stored = Stored.create(Axis(*axes[0]), Axis(*axes[1]), values.dtype, index, kind, ranks)
     stored.set(values, rows=rows, columns=columns)
     return wrap(stored)
+
+
+def _unpickle(version: int, state: Any) -> Matrix:
+    """Stored pickles name this function, so it must keep its name, module and parameters."""
+    if version > _PICKLE_VERSION:
+        raise Error(f"a later c_acc made this pickle; this one reads version {_PICKLE_VERSION}")
+    return _from_state(*state)
 
 
 def distribute(matrix: Any, comm: Any, *, device: Device | int | None = None) -> Matrix:

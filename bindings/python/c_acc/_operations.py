@@ -33,7 +33,7 @@ class Report:
     filter_seconds: float
     exchange_seconds: float
     sent_bytes: int  # by this rank, whose memory and seconds these are too
-    scheme: _abi.Scheme
+    scheme: str  # how ranks divided it: "alone", "rows", "teams" or "depth"
 
 
 def number(name: str, value: Any) -> complex:
@@ -185,4 +185,4 @@ def multiply(
     report = _abi.c_bsm_report()
     call("c_bsm_multiply", product, report, c.stream)
     figures = {field.name: getattr(report, field.name) for field in fields(Report)}
-    return c, Report(**figures | {"scheme": _abi.Scheme(report.scheme)})
+    return c, Report(**figures | {"scheme": _abi.Scheme(report.scheme).name.lower()})
