@@ -419,6 +419,11 @@ TEST(bad_arguments_are_named_and_change_nothing) {
   float complex vectors[10] = {0};
   c_bsm_vector_product product = {sizeof product, a, .count = 1, .x = vectors, .y = vectors + 4};
   BAD(c_bsm_multiply_vectors(&product, NULL), "product->y overlaps product->x");
+  float complex several[20] = {0};
+  c_bsm_vector_product two = {sizeof two, a, .count = 2, .x = several, .y = several + 5};
+  BAD(c_bsm_multiply_vectors(&two, NULL), "product->y overlaps product->x");
+  two.x_stride = two.y_stride = 10; /* each lies in the gaps of the other */
+  OK(c_bsm_multiply_vectors(&two, NULL));
   product.y_stride = 4;
   BAD(c_bsm_multiply_vectors(&product, NULL), "y_stride is 4, but a vector has 5 elements");
   c_bsm_view view = {.size = sizeof view};

@@ -53,6 +53,18 @@ static void multiply_without_threads(void) {
 
 TEST(without_threads_the_host_uses_the_callers) { in_child(multiply_without_threads); }
 
+/* The matrix is large enough to pass through pinned buffers. */
+static void transfer_without_threads(void) {
+  SCOPED struct sparse large = sparse_random(C_SMM_DOUBLE, SIZES(400), SIZES(400), 100, 1);
+  deny_threads();
+  setenv("C_ACC_TEST_ARCHITECTURE", "sm_80", 1);
+  start("test");
+  assert_true(matrix_holds(sparse_upload(&large, NULL), &large, NULL));
+  OK(c_bsm_finalize());
+}
+
+TEST(without_threads_the_caller_stages_a_transfer) { in_child(transfer_without_threads); }
+
 static void start_opencl_without_threads(void) {
   deny_threads();
   setenv("C_ACC_BACKEND", "opencl", 1);
@@ -164,6 +176,7 @@ TEST(a_limit_on_address_space_is_an_error) {
 int main(void) {
   const struct CMUnitTest denials[] = {
       IN_SCENE(without_threads_the_host_uses_the_callers),
+      IN_SCENE(without_threads_the_caller_stages_a_transfer),
       IN_SCENE(without_threads_opencl_is_not_started),
       IN_SCENE(without_executable_memory_the_host_still_multiplies),
       IN_SCENE(a_limit_on_the_size_of_files_is_an_error),

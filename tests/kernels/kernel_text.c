@@ -140,6 +140,14 @@ TEST(a_set_holds_what_its_files_include) {
   free(text);
 }
 
+TEST(a_line_that_begins_like_else_is_no_directive) {
+  const struct kernel_file set[] = {{"e.h", GUARDED("E", "element e;\n#include \"e.h\"\n")},
+                                    {NULL, NULL}};
+  char *text = NULL;
+  OK(kernel_text_resolve("#include \"e.h\"\n", set, &text));
+  free(text);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nested_repeated_and_cyclic_includes_are_as_in_c),
@@ -148,6 +156,7 @@ int main(void) {
       cmocka_unit_test(a_guarded_file_is_copied_only_where_it_may_be_missing),
       cmocka_unit_test(other_includes_and_broken_text_stay_as_they_are),
       cmocka_unit_test(an_endless_include_is_named),
+      cmocka_unit_test(a_line_that_begins_like_else_is_no_directive),
       cmocka_unit_test(a_set_holds_what_its_files_include),
   };
   return cmocka_run_group_tests(tests, enter_folder, remove_folder);

@@ -35,3 +35,5 @@ with pytest.raises(c_acc.Error, match="take"):
 h = c_acc.read(sys.argv[1], comm=comm)
 alone = c_acc.density(c_acc.read(sys.argv[1]), electrons=16)
 assert c_acc.density(h, electrons=16).energy == pytest.approx(alone.energy, abs=1e-9)
+with pytest.raises(c_acc.Error, match="device is 99"):
+    c_acc.read(sys.argv[1], device=99 if comm.rank == 1 else 0, comm=comm)

@@ -81,3 +81,12 @@ END
   refuses 'stack->plan' bench --shapes 5 --peer none --plan fastest
   C_ACC_BACKEND=metal refuses 'use one of auto, cuda, hip, opencl, host' bench --shapes 5
 }
+
+@test "blocks and latency give their figures" {
+  succeeds "$c_acc" blocks --shapes 13
+  prints_line '13.* [0-9]'
+  mkdir scratch
+  TMPDIR=$PWD/scratch succeeds "$c_acc" latency
+  prints_line 'first stack.* [0-9]'
+  rmdir scratch
+}

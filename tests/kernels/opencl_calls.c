@@ -1,0 +1,50 @@
+/* Host functions on an OpenCL stream that threads share. This program delays each barrier of the
+ * plugin, so that other threads get between it and the marker before it. */
+#include "../support.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { THREADS = 4, CALLS = 100 };
+
+static atomic_int barriers, running, overlaps;
+
+C_ACC_API int clEnqueueBarrierWithWaitList(void *queue, unsigned count, void *after, void *event);
+
+int clEnqueueBarrierWithWaitList(void *queue, unsigned count, void *after, void *event) {
+  int (*enqueue)(void *, unsigned, void *, void *) = NULL;
+  *(void **)&enqueue = dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), __func__);
+  ++barriers;
+  usleep(100);
+  return enqueue(queue, count, after, event);
+}
+
+static void linger(void *data) {
+  (void)data;
+  overlaps += running++ > 0;
+  usleep(100);
+  --running;
+}
+
+static c_acc_status call_often(int thread, void *stream) {
+  (void)thread;
+  for (int i = 0; i < CALLS; ++i) {
+    TRY(c_acc_stream_call(stream, linger, NULL, 0));
+    TRY(c_acc_stream_synchronize(stream));
+  }
+  return C_ACC_SUCCESS;
+}
+
+TEST(functions_on_one_stream_run_one_at_a_time) {
+  in_threads(THREADS, call_often, new_stream());
+  assert_true(barriers >= THREADS * CALLS);
+  assert_int_equal(overlaps, 0);
+}
+
+int main(void) {
+  const int unusable = choose_backend("opencl");
+  if (unusable) return unusable;
+  const struct CMUnitTest tests[] = {INITIALISED(functions_on_one_stream_run_one_at_a_time)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
