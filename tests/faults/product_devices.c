@@ -51,6 +51,21 @@ TEST(without_fp64_float_is_multiplied_and_double_is_refused) {
   OK(c_bsm_finalize());
 }
 
+TEST(a_matrix_with_an_open_view_can_be_destroyed_on_a_lost_device) {
+  c_bsm_matrix matrix = NULL;
+  OK(c_bsm_init());
+  c_acc_stream stream = new_stream();
+  OK(c_bsm_create(C_ACC_SELECTED, &(c_bsm_shape){.size = sizeof(c_bsm_shape)}, &matrix));
+  OK(c_bsm_view_open(matrix, 0, &(c_bsm_view){.size = sizeof(c_bsm_view)}, stream));
+  struct controls *controls = plugin_controls();
+  controls->failure = C_ACC_ERROR_DEVICE_LOST;
+  controls->fail_at = controls->calls + 1;
+  REFUSED(c_acc_stream_synchronize(stream), C_ACC_ERROR_DEVICE_LOST, "injected failure");
+  OK(c_bsm_view_close(matrix, stream));
+  OK(c_bsm_destroy(matrix));
+  OK(c_bsm_finalize());
+}
+
 enum { FIRST_BOUND = 1 << 20 /* an eighth of the small device */ };
 
 static uint64_t pool_bound(void) { return pool_of(C_ACC_MEMORY_DEVICE).limit_bytes; }
@@ -100,6 +115,7 @@ int main(void) {
   const struct CMUnitTest devices[] = {
       IN_SCENE(matrix_cores_with_another_layout_step_aside_once),
       IN_SCENE(without_fp64_float_is_multiplied_and_double_is_refused),
+      IN_SCENE(a_matrix_with_an_open_view_can_be_destroyed_on_a_lost_device),
       IN_SCENE(a_large_product_widens_the_pool_until_finalize),
       IN_SCENE(a_bound_that_the_client_has_set_stays)};
   return cmocka_run_group_tests(devices, NULL, NULL);
