@@ -4,8 +4,8 @@
 
 #include "c_acc.h"
 
-/* Allocates `bytes` on the device, and copies them there from `pinned`. Later work
- * on `user` waits for that. The caller frees *copy on `user`; after a failure it is NULL. */
+/* Allocates `bytes` on the device, and copies them there from `pinned`. Later work on `user` waits
+ * for that. The caller frees *copy on `user`; after a failure it is NULL. */
 c_acc_status upload_beside(const void *pinned, size_t bytes, c_acc_stream user, void **copy);
 
 /* Destroys the streams. No upload may be under way on another thread. */

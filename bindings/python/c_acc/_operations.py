@@ -185,4 +185,5 @@ def multiply(
     report = _abi.c_bsm_report()
     call("c_bsm_multiply", product, report, c.stream)
     figures = {field.name: getattr(report, field.name) for field in fields(Report)}
-    return c, Report(**figures | {"scheme": _abi.Scheme(report.scheme).name.lower()})
+    figures["scheme"] = _abi.Scheme(report.scheme).name.lower()
+    return c, Report(**figures)
