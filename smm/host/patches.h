@@ -27,6 +27,8 @@ static const int fitting_columns[MOST_VECTORS + 1] = {0, MOST_COLUMNS, MOST_COLU
 #  define SIZES(DO) COLUMNS_TO_6(DO, 1) COLUMNS_TO_6(DO, 2) COLUMNS_TO_4(DO, 3) COLUMNS_TO_3(DO, 4)
 #endif
 
+enum { LINE_BYTES = 64 };
+
 /* Some patches of one size, side by side. It is passed in a register. */
 struct strip {
   uint8_t row, rows, column, patches;
@@ -211,7 +213,9 @@ static void share_prefetches(struct microkernel *microkernel, int upper_patches,
     return;
   }
   struct area *upper = &microkernel->upper;
-  const int patches_for_b = upper_patches - upper_patches * m / (m + n);
+  /* A often recurs, and B seldom does. So B gets at least a step for each of its cache lines. */
+  const int patches_for_b = MIN(
+      upper_patches, MAX(DIVIDE_UP(upper_patches * n, m + n), DIVIDE_UP(row_bytes, LINE_BYTES)));
   upper->prefetch_step = DIVIDE_UP(row_bytes, patches_for_b);
   upper->right_prefetched = patches_for_b * (int)upper->prefetch_step * upper->k;
 }
