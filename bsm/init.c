@@ -3,7 +3,6 @@
 #include "bsm/base/matrix.h"
 #include "bsm/base/settings.h"
 #include "bsm/device/launcher.h"
-#include "bsm/product/pool_bound.h"
 #include "bsm/product/self_check.h"
 #include "common/profile.h"
 #include "common/status.h"
@@ -16,7 +15,6 @@ static c_acc_status start(void) {
 static c_acc_status stop(void) {
   matrices_withdraw_all();
   ranks_withdraw_all();
-  pool_bounds_restore();
   self_checks_forget();
   return launchers_clear();
 }

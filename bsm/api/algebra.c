@@ -4,7 +4,6 @@
 #include "bsm/algebra/numbers.h"
 #include "bsm/algebra/sums.h"
 #include "bsm/distributed/placement.h"
-#include "bsm/product/pool_bound.h"
 
 #include <inttypes.h>
 
@@ -21,7 +20,6 @@ static c_acc_status deliver(struct runner *runner, struct matrix *matrix,
                             const struct storage *result, struct order *one, struct order *other,
                             struct distribution *distribution) {
   struct order *order = matrix_inherited_order(matrix, result, one, other);
-  pool_bound_widen(&runner->call);
   return collective_replace(&runner->call, matrix, result, order, distribution, NULL);
 }
 
@@ -169,7 +167,6 @@ static c_acc_status drop_small(struct runner *runner, c_bsm_matrix handle, doubl
   TRY(filter(runner, matrix, eps, &result));
   if (result.blocks < matrix->storage.blocks)
     return deliver(runner, matrix, &result, matrix->order, NULL, matrix->distribution);
-  pool_bound_widen(&runner->call);
   return collective_replace(&runner->call, matrix, NULL, NULL, matrix->distribution, NULL);
 }
 

@@ -2,7 +2,6 @@
 #include "bsm/distributed/multiply.h"
 #include "arguments.h"
 #include "bsm/host/host.h"
-#include "bsm/product/pool_bound.h"
 #include "bsm/product/product.h"
 
 #include <inttypes.h>
@@ -135,7 +134,6 @@ static c_acc_status multiply(struct runner *runner, const c_bsm_product *theirs,
   struct distribution *distribution = NULL;
   TRY(call_is_shared(call) ? distributed_multiply(runner, &product, &outcome, &distribution)
                            : multiply_alone(runner, &product, &outcome, &order));
-  pool_bound_widen(call);
   TRY(collective_replace(call, c, &outcome.storage, order, distribution, &outcome.report));
   outcome.report.peak_bytes = call->peak_bytes;
   if (!report) return C_ACC_SUCCESS;

@@ -66,19 +66,15 @@ TEST(a_matrix_with_an_open_view_can_be_destroyed_on_a_lost_device) {
   OK(c_bsm_finalize());
 }
 
-enum { FIRST_BOUND = 1 << 20 /* an eighth of the small device */ };
+enum { FIRST_LIMIT = 1 << 20 /* an eighth of the small device */ };
 
-static uint64_t pool_bound(void) { return pool_of(C_ACC_MEMORY_DEVICE).limit_bytes; }
-
-/* The core outlives c_bsm, so that its pool can be seen afterwards. */
 static void start_small_device(void) {
   setenv("C_ACC_TEST_DEVICE_MIB", "8", 1);
-  OK(c_acc_init());
   OK(c_bsm_init());
-  assert_int_equal(pool_bound(), FIRST_BOUND);
+  assert_int_equal(pool_of(C_ACC_MEMORY_DEVICE).limit_bytes, FIRST_LIMIT);
 }
 
-/* The result alone is larger than the first bound. */
+/* The result alone is larger than the first limit. */
 static void multiply_large(void) {
   SCOPED_SIZES const struct sizes outer = sizes_repeat(SIZES(23), 17);
   const struct sizes inner = SIZES(2);
@@ -88,27 +84,21 @@ static void multiply_large(void) {
   assert_true(product_is_right(&product, NULL));
 }
 
-TEST(a_large_product_widens_the_pool_until_finalize) {
+TEST(a_loop_of_large_products_soon_finds_its_memory_in_the_pool) {
   start_small_device();
-  square(C_SMM_DOUBLE, MIXED);
-  assert_int_equal(pool_bound(), FIRST_BOUND);
+  for (int i = 0; i < 2; ++i) multiply_large();
+  const uint64_t allocations = pool_of(C_ACC_MEMORY_DEVICE).backend_allocations;
   multiply_large();
-  assert_in_range(pool_bound(), FIRST_BOUND * 3 / 2, selected_device().memory_bytes * 2 / 3);
+  assert_int_equal(pool_of(C_ACC_MEMORY_DEVICE).backend_allocations, allocations);
   OK(c_bsm_finalize());
-  assert_int_equal(pool_bound(), FIRST_BOUND);
 }
 
-TEST(a_bound_that_the_client_has_set_stays) {
-  for (int was_widened = 0; was_widened < 2; ++was_widened) {
-    start_small_device();
-    if (was_widened) multiply_large();
-    OK(c_acc_pool_limit(C_ACC_SELECTED, C_ACC_MEMORY_DEVICE, 1000));
-    multiply_large();
-    assert_int_equal(pool_bound(), 1000);
-    OK(c_bsm_finalize());
-    assert_int_equal(pool_bound(), 1000);
-    OK(c_acc_finalize());
-  }
+TEST(a_limit_that_the_client_has_set_stays) {
+  start_small_device();
+  OK(c_acc_pool_limit(C_ACC_SELECTED, C_ACC_MEMORY_DEVICE, 1000));
+  for (int i = 0; i < 2; ++i) multiply_large();
+  assert_int_equal(pool_of(C_ACC_MEMORY_DEVICE).limit_bytes, 1000);
+  OK(c_bsm_finalize());
 }
 
 int main(void) {
@@ -116,7 +106,7 @@ int main(void) {
       IN_SCENE(matrix_cores_with_another_layout_step_aside_once),
       IN_SCENE(without_fp64_float_is_multiplied_and_double_is_refused),
       IN_SCENE(a_matrix_with_an_open_view_can_be_destroyed_on_a_lost_device),
-      IN_SCENE(a_large_product_widens_the_pool_until_finalize),
-      IN_SCENE(a_bound_that_the_client_has_set_stays)};
+      IN_SCENE(a_loop_of_large_products_soon_finds_its_memory_in_the_pool),
+      IN_SCENE(a_limit_that_the_client_has_set_stays)};
   return cmocka_run_group_tests(devices, NULL, NULL);
 }

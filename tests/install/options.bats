@@ -84,7 +84,7 @@ whole_products_pass() {
   TEST_WITHOUT_LIBXSMM=1 passes families blocks
   succeeds build/bin/c_acc bench --shapes 5 --entries 100 --stacks 1
   touch water.stacks.xz
-  refuses 'built without liblzma; pipe xzcat water.stacks.xz' build/bin/c_acc bench water.stacks.xz
+  refuses 'built without liblzma; use: xzcat water.stacks.xz' build/bin/c_acc bench water.stacks.xz
 
   refuses 'USE_ACCEL names cuda, which was not found' cmake build -DUSE_ACCEL=CUDA
   refuses "USE_ACCEL names 'metal'; use auto, none, or a list" cmake build -DUSE_ACCEL=metal
