@@ -24,7 +24,8 @@ function(c_acc_add_test name)
       C_ACC_CACHE_DIR=${here}/cache POCL_CACHE_DIR=${here}/pocl-cache
       OMP_WAIT_POLICY=passive POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops
       ${test_ENVIRONMENT})
-  set_tests_properties(${name} PROPERTIES
+  # cmocka passes a group even if a pattern has chosen none of its tests.
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 test"
     SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT "${environment}")
 endfunction()
 

@@ -7,7 +7,7 @@ target_link_libraries(dense_suite PRIVATE test_support c_acc_openmp)
 # A kernel or a BLAS that is broken gets replaced, so the results are right, and only the log tells.
 function(add_dense_test name setting)
   c_acc_add_test(dense.${name} ENVIRONMENT C_ACC_VERBOSE=1 ${setting} COMMAND dense_suite ${ARGN})
-  set_tests_properties(dense.${name} PROPERTIES
+  set_property(TEST dense.${name} APPEND PROPERTY
     FAIL_REGULAR_EXPRESSION "falls back to the plain one;products do not use")
 endfunction()
 
