@@ -5,7 +5,7 @@ function(c_acc_copy_libxsmm archive result)
   add_library(c_acc_stand_ins OBJECT ${PROJECT_SOURCE_DIR}/common/libxsmm_stand_ins.c)
   set_target_properties(c_acc_stand_ins PROPERTIES
     POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
-  set(renamings atexit open putenv signal)
+  set(renamings atexit mprotect open putenv signal)
   list(TRANSFORM renamings REPLACE .+ "--redefine-sym=\\0=stand_in_\\0")
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libxsmm)
   add_custom_command(OUTPUT ${copy}

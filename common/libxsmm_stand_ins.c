@@ -2,6 +2,9 @@
  * process alone. cmake/Libxsmm.cmake makes that copy. */
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/mman.h>
 
 /* Its exit handler unmaps the generated code, which other threads may be running. */
 int stand_in_atexit(void (*handler)(void)) {
@@ -13,6 +16,15 @@ int stand_in_atexit(void (*handler)(void)) {
 int stand_in_putenv(const char *assignment) {
   (void)assignment;
   return 0;
+}
+
+/* It hands out code that it has failed to make executable. common/host/xsmm.c reads this flag. */
+atomic_bool xsmm_code_may_crash;
+
+int stand_in_mprotect(void *address, size_t bytes, int protection) {
+  const int result = mprotect(address, bytes, protection);
+  if (result != 0) xsmm_code_may_crash = true;
+  return result;
 }
 
 /* It keeps a locked file in /tmp open, only to choose the process that prints its statistics. */

@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(c_acc_program ${sources} ../smm/base/settings.c)
 set_target_properties(c_acc_program PROPERTIES OUTPUT_NAME c_acc ENABLE_EXPORTS ON)
 target_link_libraries(c_acc_program PRIVATE
-  c_bsm c_smm c_smm_planning c_acc_common c_acc_common_files c_acc_common_mpi c_acc_libxsmm c_acc_openmp
+  c_bsm c_smm c_smm_planning c_acc_common c_acc_common_files c_acc_common_host c_acc_common_mpi
   Threads::Threads ${CMAKE_DL_LIBS} m)
 c_acc_seal(c_acc_program)
 install(TARGETS c_acc_program)

@@ -5,7 +5,11 @@
 #ifdef HAVE_LIBXSMM
 #  include "common/large_stack.h"
 
+#  include <errno.h>
 #  include <libxsmm.h>
+#  include <pthread.h>
+#  include <stdatomic.h>
+#  include <sys/mman.h>
 
 /* The generated code addresses a block with 32-bit displacements. */
 enum { MAX_BLOCK_ELEMENTS = 1 << 26 };
@@ -47,6 +51,20 @@ static xsmm_code dispatch(struct xsmm_shape shape, int flags) {
 }
 #  endif
 
+/* Where it gets no executable memory, libxsmm returns code from the heap. Our copy of the static
+ * library tells of that through its own definition of this flag. A shared one does not, so we also
+ * try whether the system forbids such memory. */
+__attribute__((weak)) atomic_bool xsmm_code_may_crash;
+
+static void try_executable_memory(void) {
+  void *page =
+      mmap(NULL, 1, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page != MAP_FAILED)
+    munmap(page, 1);
+  else if (errno != ENOMEM)
+    xsmm_code_may_crash = true;
+}
+
 struct request {
   struct xsmm_shape shape;
   xsmm_code code;
@@ -64,9 +82,11 @@ xsmm_code xsmm_dispatch(struct xsmm_shape shape) {
       shape.c_stride * shape.n > MAX_BLOCK_ELEMENTS ||
       shape.b_stride * (shape.is_b_transposed ? shape.k : shape.n) > MAX_BLOCK_ELEMENTS)
     return NULL;
+  static pthread_once_t trial = PTHREAD_ONCE_INIT;
+  pthread_once(&trial, try_executable_memory);
   struct request request = {shape, NULL};
-  large_stack_run(GENERATOR_STACK_BYTES, serve, &request);
-  return request.code;
+  if (!xsmm_code_may_crash) large_stack_run(GENERATOR_STACK_BYTES, serve, &request);
+  return xsmm_code_may_crash ? NULL : request.code;
 }
 #else
 xsmm_code xsmm_dispatch(struct xsmm_shape shape) {

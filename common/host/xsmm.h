@@ -15,7 +15,8 @@ struct xsmm_shape {
 
 typedef void (*xsmm_code)(void);
 
-/* Returns NULL if libxsmm is not built in, or has no kernel for the shape. */
+/* Returns NULL if libxsmm is not built in, has no kernel for the shape, or has once been denied
+ * executable memory. */
 xsmm_code xsmm_dispatch(struct xsmm_shape shape);
 
 /* It may overwrite the lists. */

@@ -49,8 +49,9 @@ endif()
 target_compile_definitions(guest_choice PRIVATE ${libcudas} BUILT_BACKENDS="${built_backends}")
 
 add_executable(guest_denials denials.c)
-target_link_libraries(guest_denials PRIVATE bsm_support test_scene)
-target_compile_definitions(guest_denials PRIVATE BUILT_BACKENDS="${built_backends}")
+target_link_libraries(guest_denials PRIVATE bsm_support c_acc_common c_acc_common_host test_scene)
+target_compile_definitions(guest_denials PRIVATE BUILT_BACKENDS="${built_backends}"
+  LIBXSMM_PATH="${LIBXSMM_LIBRARY}")
 
 add_executable(guest_frees frees.c)
 target_link_libraries(guest_frees PRIVATE test_heap test_scene)

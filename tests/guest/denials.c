@@ -1,9 +1,12 @@
 /* The system denies a resource. The call takes a slower path or fails, and the process lives. */
+#include "common/host/xsmm.h"
 #include "tests/bsm/plain.h"
 #include "tests/faults/scene.h"
 #include "tests/sample.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -74,10 +77,16 @@ static void start_opencl_without_threads(void) {
 
 TEST(without_threads_opencl_is_not_started) { in_child(start_opencl_without_threads); }
 
+/* Asks libxsmm itself, since the products prefer other kernels on some processors. */
+static bool has_generated_code(int edge) {
+  return xsmm_dispatch((struct xsmm_shape){false, false, edge, edge, edge, edge, edge, edge});
+}
+
 /* As under SELinux or systemd's MemoryDenyWriteExecute. The request came with Linux 6.3. */
 static void multiply_without_generated_code(void) {
   enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1 };
   if (prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0, 0, 0) != 0) _exit(EXIT_SKIPPED);
+  assert_false(has_generated_code(5));
   multiply_on_the_host();
 }
 
@@ -173,6 +182,30 @@ TEST(a_limit_on_address_space_is_an_error) {
   in_child(multiply_in_little_address_space);
 }
 
+/* The heap has room, so libxsmm puts its code there once it can map nothing. */
+static void multiply_a_new_shape_without_address_space(void) {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  start("host");
+  check_recipe((struct recipe){23, 23, 23, .count = 10});
+  if (!has_generated_code(5)) _exit(EXIT_SKIPPED);
+  void *volatile room = malloc(64 << 20);
+  free(room);
+  set_limit(RLIMIT_AS, mapped_bytes());
+  assert_false(has_generated_code(6));
+  check_recipe((struct recipe){22, 23, 23, .count = 10});
+}
+
+TEST(a_new_shape_needs_no_address_space_for_code) {
+#ifdef __SANITIZE_ADDRESS__
+  SKIP("AddressSanitizer cannot live with that limit");
+#endif
+  if (strstr(LIBXSMM_PATH, ".so")) SKIP("a shared libxsmm has this fault");
+  const int status = await_child(start_child(multiply_a_new_shape_without_address_space));
+  if (status == EXIT_SKIPPED) SKIP("it needs libxsmm");
+  assert_int_equal(status, 0);
+}
+
 int main(void) {
   const struct CMUnitTest denials[] = {
       IN_SCENE(without_threads_the_host_uses_the_callers),
@@ -182,6 +215,7 @@ int main(void) {
       IN_SCENE(a_limit_on_the_size_of_files_is_an_error),
       IN_SCENE(a_broken_pipe_is_an_error),
       IN_SCENE(without_descriptors_only_files_fail),
-      IN_SCENE(a_limit_on_address_space_is_an_error)};
+      IN_SCENE(a_limit_on_address_space_is_an_error),
+      IN_SCENE(a_new_shape_needs_no_address_space_for_code)};
   return cmocka_run_group_tests(denials, NULL, NULL);
 }

@@ -2,6 +2,8 @@
  * among all threads before the timing starts, so these peers need no locks. */
 #include "contender.h"
 
+#include "common/host/xsmm.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -200,7 +202,8 @@ static struct run *open_libxsmm(const struct contender *self, const struct workl
 
 bool peer_libxsmm(struct contender *peer) {
   *peer = (struct contender){"libxsmm", open_libxsmm, check, multiply, close_run, NULL};
-  return true;
+  /* libxsmm's own calls do not notice that the system denies executable memory. */
+  return xsmm_dispatch((struct xsmm_shape){false, false, 1, 1, 1, 1, 1, 1});
 }
 #else
 bool peer_libxsmm(struct contender *peer) {
