@@ -111,7 +111,7 @@ c_acc_status kernel_source_of(enum kernel kernel, const struct kernel_variant *v
   if (varies & BY_TILING) define_tiling(&constants, tiling);
   *source = (c_acc_kernel_source){.size = sizeof *source, .entry = kernels[kernel].entry};
   if (kernel == KERNEL_STAGED) {
-    const int bytes = tiling->ring_bytes + bytes_beside_ring(tiling->stages, variant->type);
+    const int bytes = RING_START(tiling->stages) + tiling->ring_bytes;
     define(&constants, "STATIC_SHARED_BYTES", tiling->has_static_ring ? bytes : 0);
     source->shared_bytes = tiling->has_static_ring ? 0 : (size_t)bytes;
   }

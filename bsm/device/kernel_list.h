@@ -100,11 +100,6 @@ struct kernel_variant {
 /* Zeroes what the kernel does not depend on. */
 struct kernel_variant variant_for(enum kernel kernel, const struct kernel_variant *variant);
 
-/* The shared memory that the staged kernel needs besides its ring. */
-static inline int bytes_beside_ring(int stages, c_smm_type type) {
-  return RING_START(stages) + OVERREAD_ELEMENTS * type_bytes(type);
-}
-
 /* The caller frees source->text. */
 c_acc_status kernel_source_of(enum kernel kernel, const struct kernel_variant *variant,
                               c_acc_kernel_source *source);

@@ -104,7 +104,7 @@ enum { OFFSET_BITS = 36, MOST_BATCH_BLOCKS = 1 << (63 - OFFSET_BITS) };
 #define RING_START(stages) (128 + (stages) * (16 + STAGE_HEADER_BYTES))
 
 /* A fragment may reach past the end of its piece. That only spoils sums which are never stored, but
- * the memory must be there. */
+ * the packed operands must have the memory. */
 enum { OVERREAD_ELEMENTS = 384 };
 
 #endif

@@ -37,6 +37,9 @@ typedef struct {
   unsigned earlier[QUAD_BITS]; /* for each bit of a member's quads, the lower lanes that have it */
   int consumer_members[ROWS], consumer_column;
   unsigned consumer_gaps; /* the products of its slots that no member fills */
+  /* A fragment is two quads wide, so it reaches past a piece with an odd number. A stage then has
+   * room for one more, or its last piece would be read into the next stage while that is filled. */
+  int spare_quads;
 } lane_duties;
 
 /* Of the needed members on lower lanes. Counting bits is faster than a scan by shuffles. */
@@ -69,7 +72,8 @@ C_ACC_FUNCTION void produce_pieces(const ring_writer *writer, const lane_duties 
   const int bytes = is_needed ? QUADS_OF(duties->own.extent) * quads * QUAD_BYTES : 0;
   const int offset = quads_before(duties, step.needed) * quads * QUAD_BYTES;
   const int start = writer->start + offset;
-  const int row_start = c_acc_warp_shuffle_int(start, duties->row.member);
+  /* A slot with NO_MEMBER reads the stage's first piece, which keeps it within the stage. */
+  const int row_start = c_acc_warp_shuffle_int(start, duties->row.member % BAND_MEMBERS);
   const int column_start = c_acc_warp_shuffle_int(start, BAND_MEMBERS + duties->column.member);
   C_ACC_LOCAL stage_header *const header = ring_await_room(writer);
   header->row_places[lane] = (row_start + fragment_of_a(duties->row) * QUAD_BYTES) |
@@ -101,9 +105,9 @@ C_ACC_FUNCTION void produce_steps(ring_writer *writer, const lane_duties *duties
     for (; left; left &= left - 1) {
       const int from = c_acc_trailing_zeros(left);
       const int size = c_acc_warp_shuffle_int(loaded.depth | loaded.quads << 16, from);
-      const int depth = size & 0xffff, quads = size >> 16;
+      const int depth = size & 0xffff, quads = size >> 16, room = quads + duties->spare_quads;
       FOR_EACH_PIECE(k, depth) {
-        if (!ring_append(writer, quads * depth_quads(depth, k) * QUAD_BYTES)) continue;
+        if (!ring_append(writer, room * depth_quads(depth, k) * QUAD_BYTES)) continue;
         const tile_step step = {c_acc_warp_shuffle_int(loaded.a_panel, from),
                                 c_acc_warp_shuffle_int(loaded.b_panel, from),
                                 (unsigned)c_acc_warp_shuffle_int(loaded.needed, from),
@@ -220,6 +224,7 @@ C_ACC_KERNEL void C_ACC_BOUNDS((WARPS + PRODUCERS) * LANES, GROUPS)
     for (int bit = 0; bit < QUAD_BITS; ++bit)
       duties.earlier[bit] =
           c_acc_warp_vote(QUADS_OF(duties.own.extent) >> bit & 1) & ((1u << lane) - 1);
+    duties.spare_quads = c_acc_warp_vote(!is_row && QUADS_OF(duties.own.extent) % 2) != 0;
     duties.row = rows->slots[lane];
     duties.column = columns->slots[lane];
     UNROLL

@@ -38,13 +38,13 @@ static int common_quads(const struct partition *partition, int piece_edge) {
 
 /* NVIDIA's OpenCL reports 48 KiB of shared memory, but grants a kernel that declares more all that
  * the chip has. No document promises that, so the self-check must confirm it. */
-static void add_ring(struct tiling *tiling, const struct target *target, c_smm_type type) {
+static void add_ring(struct tiling *tiling, const struct target *target) {
   tiling->producers = 4;
   tiling->stages = 32;
   tiling->has_static_ring = target->language == C_ACC_LANGUAGE_OPENCL;
   const int all = tiling->has_static_ring ? TMA_SHARED_BYTES : (int)target->shared_bytes;
   const int room = all / tiling->groups - 1024; /* the system takes that much for each group */
-  tiling->ring_bytes = (room - bytes_beside_ring(tiling->stages, type)) / 128 * 128;
+  tiling->ring_bytes = (room - RING_START(tiling->stages)) / 128 * 128;
 }
 
 /* The ring must hold the largest stage twice, so that one is filled while the other is read. */
@@ -101,7 +101,7 @@ static struct tiling on_tensor_cores(const struct target *target, c_smm_type typ
   tiling.piece_edge = tiling.rows * MMA_FRAGMENT_M;
   tiling.has_whole_strips = tiling.rows == tiling.columns && fills_strips(sizes, tiling.rows);
   if (target->has_tma)
-    add_ring(&tiling, target, type);
+    add_ring(&tiling, target);
   else
     tiling.strips_m = tiling.strips_n = 2;
   tiling.used_strips_m = balanced_strips(&tiling, target, sizes);

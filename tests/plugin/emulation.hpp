@@ -217,12 +217,26 @@ C_ACC_FUNCTION int c_acc_warp_shuffle_int(int value, int lane) {
 #endif
 
 #ifdef C_ACC_EMULATED_MMA
+namespace emulation {
+enum { PENDING_BYTE = 0xfe }; /* fills the destination of a bulk copy until that is done */
+
+/* Such a read is a race even if it feeds only sums that are never stored. */
+static void refuse_pending(double operand) {
+  const unsigned long long pending = 0x0101010101010101ull * PENDING_BYTE;
+  if (operand != unpack<double>(&pending) && operand != unpack<float>(&pending)) return;
+  fputs("the kernel reads shared memory that a bulk copy still writes\n", stderr);
+  abort();
+}
+} // namespace emulation
+
 /* D = A B + D, for eight rows of A, in the layout of the PTX ISA's "Matrix Fragments for mma.m8n8k4
  * with .f64 floating point type": lane 4 i + k holds A[i][k], lane 4 j + k holds B[k][j], and
  * register r of lane 4 i + t holds D[i][2 t + r]. */
 C_ACC_FUNCTION void emulated_mma(double *d, const emulation::offer *lanes, int part) {
   const int lane = c_acc_lane_index();
   const emulation::offer *row = lanes + lane / 4 * 4, *column = lanes + lane % 4 * 8;
+  emulation::refuse_pending(lanes[lane].a[part]);
+  emulation::refuse_pending(lanes[lane].b);
   for (int k = 0; k < 4; ++k) {
     d[0] += row[k].a[part] * column[k].b;
     d[1] += row[k].a[part] * column[4 + k].b;
@@ -284,7 +298,7 @@ C_ACC_FUNCTION void bulk_copy(void *to, const void *from, unsigned bytes, void *
   using namespace emulation;
   if (((size_t)to | (size_t)from | bytes) % 16 || (char *)to + bytes > shared + sizeof shared)
     abort();
-  memset(to, 0xff, bytes);
+  memset(to, PENDING_BYTE, bytes);
   copies[copy_count++] = {to, from, bytes, (mbarrier *)done};
 }
 
