@@ -9,9 +9,9 @@ enum { ABSENT = -1 };
 struct matrix {
   int rows;
   struct range columns;
-  int32_t *offsets; /* of each block in `values`, or ABSENT; row by row */
   int32_t elements;
-  double *values; /* packed, column-major blocks; pinned, so that their copies do not block */
+  int32_t *offsets; /* of each block in `values`, or ABSENT; row by row */
+  double *values;   /* packed, column-major blocks; pinned, so that their copies do not block */
 };
 
 /* Creates a matrix with no blocks, and no memory for any. */
