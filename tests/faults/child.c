@@ -28,6 +28,12 @@ int await_child(pid_t child) {
 
 void in_child(void (*work)(void)) { assert_int_equal(await_child(start_child(work)), 0); }
 
+void in_child_or_skip(void (*work)(void), const char *reason) {
+  const int status = await_child(start_child(work));
+  if (status == EXIT_SKIPPED) SKIP(reason);
+  assert_int_equal(status, 0);
+}
+
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
   (void)status, (void)kind, (void)place;
   return remove(path);

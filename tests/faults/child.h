@@ -13,6 +13,9 @@ int await_child(pid_t child);
 /* The child must succeed. */
 void in_child(void (*work)(void));
 
+/* The same, but a child that exits with EXIT_SKIPPED skips the test for this reason. */
+void in_child_or_skip(void (*work)(void), const char *reason);
+
 /* Ignores a path that does not exist. */
 void remove_tree(const char *path);
 

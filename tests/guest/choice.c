@@ -158,9 +158,7 @@ static void without_a_gpu(void) {
 }
 
 static void in_child_unless_there_is_a_gpu(void (*work)(void)) {
-  const int status = await_child(start_child(work));
-  if (status == EXIT_SKIPPED) SKIP("this machine has a GPU");
-  assert_int_equal(status, 0);
+  in_child_or_skip(work, "this machine has a GPU");
 }
 
 TEST(drivers_that_are_passed_over_change_no_setting) {

@@ -91,9 +91,7 @@ static void multiply_without_generated_code(void) {
 }
 
 TEST(without_executable_memory_the_host_still_multiplies) {
-  const int status = await_child(start_child(multiply_without_generated_code));
-  if (status == EXIT_SKIPPED) SKIP("this kernel cannot deny executable memory");
-  assert_int_equal(status, 0);
+  in_child_or_skip(multiply_without_generated_code, "this kernel cannot deny executable memory");
 }
 
 static void write_past_the_size_limit(void) {
@@ -201,9 +199,7 @@ TEST(a_new_shape_needs_no_address_space_for_code) {
   SKIP("AddressSanitizer cannot live with that limit");
 #endif
   if (strstr(LIBXSMM_PATH, ".so")) SKIP("a shared libxsmm has this fault");
-  const int status = await_child(start_child(multiply_a_new_shape_without_address_space));
-  if (status == EXIT_SKIPPED) SKIP("it needs libxsmm");
-  assert_int_equal(status, 0);
+  in_child_or_skip(multiply_a_new_shape_without_address_space, "it needs libxsmm");
 }
 
 int main(void) {
