@@ -49,8 +49,8 @@ C_ACC_API c_acc_status c_bsm_ranks_query(c_bsm_ranks ranks, c_bsm_ranks_info *in
 C_ACC_API c_acc_status c_bsm_ranks_agree(c_bsm_ranks ranks, c_acc_status status);
 
 /* Begins a collective routine of your own, which the next c_bsm_ranks_agree ends. A rank that skips
- * ahead to that agreement is then not taken to be at the one of the routine's caller. Routines nest
- * up to 6 deep. It is not collective, and does nothing with NULL. */
+ * ahead to that agreement is then not taken to be at the one of the routine's caller. Routines may
+ * nest. It is not collective, and does nothing with NULL. */
 C_ACC_API c_acc_status c_bsm_ranks_enter(c_bsm_ranks ranks);
 
 /* Matrices. The rows and the columns of a matrix are cut into blocks, and each block is present or

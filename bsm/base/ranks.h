@@ -7,8 +7,7 @@
 
 enum {
   RECENT_DISTRIBUTIONS = 6, /* more than one call uses */
-  STAGING_SLOTS = 16,
-  SCOPE_DEPTHS = 8 /* outside of any scope, the client's six, and one of the library's own */
+  STAGING_SLOTS = 16
 };
 
 /* What copies messages between the device and pinned memory, in one direction. */

@@ -66,19 +66,24 @@ struct agreement {
   bool is_waiting;
 };
 
+static c_acc_status find_whether_to_wait(struct call *call, struct agreement *agreement) {
+  int64_t deepest = agreement ? agreement->depth : INT64_MAX;
+  TRY(reduce(call, &deepest, 1, C_BSM_MAX_INT64));
+  if (agreement) agreement->is_waiting = deepest > agreement->depth;
+  return C_ACC_SUCCESS;
+}
+
 static c_acc_status meet(struct call *call, c_acc_status own, uint64_t *sums, int count,
                          struct agreement *agreement) {
   if (!call_is_shared(call)) return own;
-  enum { FAILURES, SIGNATURES, AGREEING, SUMS = AGREEING + SCOPE_DEPTHS };
+  enum { FAILURES, SIGNATURES, SUMS };
   const uint64_t ranks = (uint64_t)call_rank_count(call);
   SIGN(call, count);
   uint64_t totals[SUMS + CHECKPOINT_SUMS] = {own != C_ACC_SUCCESS, call->signature};
-  for (int depth = 0; agreement && depth < SCOPE_DEPTHS; ++depth)
-    totals[AGREEING + depth] = agreement->depth <= depth;
   for (int i = 0; i < count; ++i) totals[SUMS + i] = sums[i];
   TRY(reduce(call, totals, COUNT_OF(totals), C_BSM_SUM_UINT64));
-  if (agreement) agreement->is_waiting = totals[AGREEING + agreement->depth] < ranks;
   call->is_settled = totals[FAILURES] || totals[SIGNATURES] != ranks * call->signature;
+  if (call->is_settled) TRY(find_whether_to_wait(call, agreement));
   if (totals[FAILURES]) return share_error(call, own, totals[FAILURES] == ranks);
   if (call->is_settled)
     return FAIL(C_ACC_ERROR_ARGUMENT,
@@ -102,7 +107,7 @@ c_acc_status collective_end(struct call *call, c_acc_status status) {
 
 c_acc_status collective_agree(struct ranks *ranks, c_acc_status own) {
   if (!ranks) return own;
-  const int depth = MIN(ranks->scopes, SCOPE_DEPTHS - 1);
+  const int depth = ranks->scopes;
   ranks->scopes -= ranks->scopes > 0;
   char message[MESSAGE_BYTES];
   snprintf(message, sizeof message, "%s", c_acc_error_message());

@@ -64,6 +64,22 @@ TEST(a_rank_that_has_failed_may_skip_ahead) {
   HOLDS(a, &blocks);
 }
 
+/* The last rank skips the innermost routine, which the others end before they join it. */
+TEST(routines_nest_to_any_depth) {
+  enum { DEPTH = 20 };
+  NEEDS_RANKS(2);
+  for (int depth = 0; depth < DEPTH; ++depth) OK(c_bsm_ranks_enter(tested_ranks));
+  c_acc_status status = C_ACC_SUCCESS;
+  if (is_last()) {
+    status = c_acc_error_set(C_ACC_ERROR_FILE, "the disk is full");
+  } else {
+    OK(c_bsm_ranks_enter(tested_ranks));
+    REFUSED(c_bsm_ranks_agree(tested_ranks, status), C_ACC_ERROR_FILE, "the disk is full");
+  }
+  REFUSED(c_bsm_ranks_agree(tested_ranks, status), C_ACC_ERROR_FILE, "the disk is full");
+  for (int depth = 1; depth < DEPTH; ++depth) OK(c_bsm_ranks_agree(tested_ranks, C_ACC_SUCCESS));
+}
+
 static int stop_on_last_rank(const c_bsm_iteration *iteration, void *context) {
   (void)iteration, (void)context;
   return is_last();
@@ -110,6 +126,7 @@ TEST(a_device_may_fail_anywhere_in_a_product) {
 int test_failures(void) {
   const struct CMUnitTest tests[] = {WITH_BSM(a_bad_argument_on_one_rank_is_named_on_all),
                                      WITH_BSM(a_rank_that_has_failed_may_skip_ahead),
+                                     WITH_BSM(routines_nest_to_any_depth),
                                      WITH_BSM(the_callback_of_one_rank_stops_all),
                                      WITH_BSM(a_device_may_fail_anywhere_in_a_product)};
   return cmocka_run_group_tests_name("failures", tests, NULL, NULL);
