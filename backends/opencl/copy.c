@@ -1,32 +1,35 @@
 /* Copies and fills. */
 #include "address.h"
 
-static c_acc_status copy(void *stream, c_acc_direction direction, void *destination,
-                         const void *source, size_t bytes) {
-  cl_command_queue queue = ((struct stream *)stream)->queue;
+static c_acc_status enqueue_copy(cl_command_queue queue, c_acc_direction direction,
+                                 void *destination, const void *source, size_t bytes) {
   const struct place to = address_find(destination), from = address_find(source);
   if (direction == C_ACC_TO_DEVICE)
-    TRY(CL_CHECK(
-        clEnqueueWriteBuffer(queue, to.buffer, CL_FALSE, to.offset, bytes, source, 0, NULL, NULL)));
-  else if (direction == C_ACC_TO_HOST)
-    TRY(CL_CHECK(clEnqueueReadBuffer(queue, from.buffer, CL_FALSE, from.offset, bytes, destination,
-                                     0, NULL, NULL)));
-  else
-    TRY(CL_CHECK(clEnqueueCopyBuffer(queue, from.buffer, to.buffer, from.offset, to.offset, bytes,
-                                     0, NULL, NULL)));
-  return CL_CHECK(clFlush(queue));
+    return CL_CHECK(
+        clEnqueueWriteBuffer(queue, to.buffer, CL_FALSE, to.offset, bytes, source, 0, NULL, NULL));
+  if (direction == C_ACC_TO_HOST)
+    return CL_CHECK(clEnqueueReadBuffer(queue, from.buffer, CL_FALSE, from.offset, bytes,
+                                        destination, 0, NULL, NULL));
+  return CL_CHECK(clEnqueueCopyBuffer(queue, from.buffer, to.buffer, from.offset, to.offset, bytes,
+                                      0, NULL, NULL));
+}
+
+static c_acc_status copy(void *stream, c_acc_direction direction, void *destination,
+                         const void *source, size_t bytes) {
+  cl_command_queue queue = stream_lock(stream);
+  return stream_unlock(stream, enqueue_copy(queue, direction, destination, source, bytes));
 }
 
 static c_acc_status fill(void *stream, void *destination, unsigned char value, size_t bytes) {
-  cl_command_queue queue = ((struct stream *)stream)->queue;
   const struct place to = address_find(destination);
   /* Drivers fill one pattern at a time, so a wide pattern is faster. It is used where the range's
    * alignment allows. */
   const cl_uint word = value * 0x01010101U;
   const size_t width = (to.offset | bytes) % sizeof word ? 1 : sizeof word;
-  TRY(CL_CHECK(
-      clEnqueueFillBuffer(queue, to.buffer, &word, width, to.offset, bytes, 0, NULL, NULL)));
-  return CL_CHECK(clFlush(queue));
+  cl_command_queue queue = stream_lock(stream);
+  const c_acc_status status = CL_CHECK(
+      clEnqueueFillBuffer(queue, to.buffer, &word, width, to.offset, bytes, 0, NULL, NULL));
+  return stream_unlock(stream, status);
 }
 
 /* One side of a box: a place in a buffer, or else host memory. */
@@ -113,13 +116,14 @@ static c_acc_status copy_box_on_device(const struct stream *stream, struct side 
 
 static c_acc_status copy_box(void *stream, c_acc_direction direction, void *destination,
                              const void *source, const c_acc_box *box) {
-  cl_command_queue queue = ((struct stream *)stream)->queue;
   struct side to = {.place = address_find(destination)}, from = {.place = address_find(source)};
   if (direction == C_ACC_TO_DEVICE) from = (struct side){.host = (char *)source};
   if (direction == C_ACC_TO_HOST) to = (struct side){.host = destination};
-  TRY(to.host || from.host ? opencl_status(copy_rectangle(queue, to, from, box), "a strided copy")
-                           : copy_box_on_device(stream, to, from, box));
-  return CL_CHECK(clFlush(queue));
+  cl_command_queue queue = stream_lock(stream);
+  const c_acc_status status =
+      to.host || from.host ? opencl_status(copy_rectangle(queue, to, from, box), "a strided copy")
+                           : copy_box_on_device(stream, to, from, box);
+  return stream_unlock(stream, status);
 }
 
 void opencl_add_copies(c_acc_backend *table) {

@@ -107,12 +107,12 @@ static c_acc_status enqueue(struct kernel *kernel, const c_acc_grid *grid,
 static c_acc_status kernel_launch(void *opaque, const c_acc_grid *grid,
                                   const c_acc_argument *arguments, int count, void *stream) {
   struct kernel *kernel = opaque;
-  cl_command_queue queue = ((struct stream *)stream)->queue;
+  stream_lock(stream);
   pthread_mutex_lock(&kernel->lock);
   c_acc_status status = set_arguments(kernel, arguments, count);
   if (status == C_ACC_SUCCESS) status = enqueue(kernel, grid, stream);
   pthread_mutex_unlock(&kernel->lock);
-  return status == C_ACC_SUCCESS ? CL_CHECK(clFlush(queue)) : status;
+  return stream_unlock(stream, status);
 }
 
 void opencl_add_kernels(c_acc_backend *table) {

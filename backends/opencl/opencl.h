@@ -34,13 +34,21 @@ extern struct device *devices;
 struct stream {
   cl_command_queue queue;
   struct device *device;
-  pthread_mutex_t lock; /* for the creation of the clock, and for enqueuing a gate */
+  /* A gate is a marker and a barrier, and work that came between them would run beside its
+   * function. So this is held to enqueue a gate, a copy, a fill or a launch, and to create the
+   * clock. */
+  pthread_mutex_t lock;
   /* Profiling slows every command on a queue, so events are timed on a second queue, `clock`, which
    * is created at first use. NVIDIA's markers have no true time stamp, so the timed command is a
    * fill of the small buffer `tick`. */
   cl_command_queue clock;
   cl_mem tick;
 };
+
+cl_command_queue stream_lock(struct stream *stream);
+
+/* Also flushes the queue, unless `status`, that of the enqueuing, is a failure. */
+c_acc_status stream_unlock(struct stream *stream, c_acc_status status);
 
 /* Holds back the stream until `after`, which may be of any context, is complete and `function`, if
  * there is one, has run. If `after` is NULL, it stands for the stream's earlier work. */

@@ -59,6 +59,16 @@ static c_acc_status stream_synchronize(void *stream) {
   return is_fault ? C_ACC_ERROR_DEVICE_LOST : status;
 }
 
+cl_command_queue stream_lock(struct stream *stream) {
+  pthread_mutex_lock(&stream->lock);
+  return stream->queue;
+}
+
+c_acc_status stream_unlock(struct stream *stream, c_acc_status status) {
+  pthread_mutex_unlock(&stream->lock);
+  return status == C_ACC_SUCCESS ? CL_CHECK(clFlush(stream->queue)) : status;
+}
+
 struct gate {
   cl_event opened;
   c_acc_host_function function;
@@ -87,17 +97,13 @@ c_acc_status stream_gate(struct stream *stream, cl_event after, c_acc_host_funct
     free(gate);
     return opencl_status(result, "clCreateUserEvent");
   }
-  /* If another thread's marker came between this marker and its barrier, both functions could run
-   * at once. */
   cl_event marker = NULL;
-  pthread_mutex_lock(&stream->lock);
+  cl_command_queue queue = stream_lock(stream);
   c_acc_status status =
-      after ? C_ACC_SUCCESS
-            : CL_CHECK(clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &marker));
+      after ? C_ACC_SUCCESS : CL_CHECK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker));
   if (status == C_ACC_SUCCESS)
-    status = CL_CHECK(clEnqueueBarrierWithWaitList(stream->queue, 1, &gate->opened, NULL));
-  pthread_mutex_unlock(&stream->lock);
-  if (status == C_ACC_SUCCESS) status = CL_CHECK(clFlush(stream->queue));
+    status = CL_CHECK(clEnqueueBarrierWithWaitList(queue, 1, &gate->opened, NULL));
+  status = stream_unlock(stream, status);
   if (status == C_ACC_SUCCESS)
     status = CL_CHECK(clSetEventCallback(after ? after : marker, CL_COMPLETE, open_gate, gate));
   if (status != C_ACC_SUCCESS) {

@@ -42,9 +42,47 @@ TEST(functions_on_one_stream_run_one_at_a_time) {
   assert_int_equal(overlaps, 0);
 }
 
+static void expect_no_change(void *data) {
+  const volatile int *value = *(int **)data;
+  const int before = *value;
+  usleep(300);
+  overlaps += *value != before;
+}
+
+struct scene {
+  c_acc_stream stream;
+  int *on_device, *pinned;
+};
+
+/* The first thread watches what the second one overwrites. */
+static c_acc_status watch_or_copy(int thread, void *context) {
+  const struct scene *scene = context;
+  for (int i = 0; i < CALLS; ++i) {
+    if (thread == 0) {
+      TRY(c_acc_stream_call(scene->stream, expect_no_change, &scene->pinned, sizeof(int *)));
+    } else {
+      TRY(c_acc_fill(scene->on_device, (unsigned char)i, sizeof(int), scene->stream));
+      TRY(c_acc_copy_to_host(scene->pinned, scene->on_device, sizeof(int), scene->stream));
+    }
+    TRY(c_acc_stream_synchronize(scene->stream));
+  }
+  return C_ACC_SUCCESS;
+}
+
+TEST(a_function_overlaps_no_copy_of_another_thread) {
+  struct scene scene = {new_stream(), new_memory(C_ACC_MEMORY_DEVICE, sizeof(int)),
+                        new_memory(C_ACC_MEMORY_PINNED, sizeof(int))};
+  *scene.pinned = 0;
+  in_threads(2, watch_or_copy, &scene);
+  OK(c_acc_memory_free(scene.on_device, NULL));
+  OK(c_acc_memory_free(scene.pinned, NULL));
+  assert_int_equal(overlaps, 0);
+}
+
 int main(void) {
   const int unusable = choose_backend("opencl");
   if (unusable) return unusable;
-  const struct CMUnitTest tests[] = {INITIALISED(functions_on_one_stream_run_one_at_a_time)};
+  const struct CMUnitTest tests[] = {INITIALISED(functions_on_one_stream_run_one_at_a_time),
+                                     INITIALISED(a_function_overlaps_no_copy_of_another_thread)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
