@@ -4,15 +4,12 @@
 extern const char embedded_constructs_cl[];
 
 TEST(loops_give_the_results_of_the_threads) {
-  static const char *const entries[] = {"bounds_that_wrap_or_are_not_integers",
-                                        "strided_loops",
-                                        "counters_that_wrap_or_round",
-                                        "shared_memory_without_a_barrier",
-                                        "addresses_as_numbers",
-                                        "variables_that_outlive_a_barrier",
-                                        "calls_with_barriers_in_expressions",
-                                        "threads_that_return_before_a_barrier",
-                                        "mathematics"};
+  static const char *const entries[] = {
+      "bounds_that_wrap_or_are_not_integers", "strided_loops",
+      "counters_that_wrap_or_round",          "counters_that_wrap_and_go_on",
+      "shared_memory_without_a_barrier",      "addresses_as_numbers",
+      "variables_that_outlive_a_barrier",     "calls_with_barriers_in_expressions",
+      "threads_that_return_before_a_barrier", "mathematics"};
   for (size_t i = 0; i < COUNT_OF(entries); ++i)
     compare_with_written(embedded_constructs_cl, entries[i], AS_LOOPS " -O1");
 }

@@ -84,6 +84,16 @@ KERNEL(counters_that_wrap_or_round) {
   MINE = sum;
 }
 
+/* The second value of the counter is X - 30. Threads on both sides of the wrap go on from there. */
+KERNEL(counters_that_wrap_and_go_on) {
+  int sum = 0;
+  for (unsigned i = X + 0x7fffffe2u; i < -16u; i += 0x80000000u) {
+    sum += i % 100 + 1;
+    if (i + 1000 < 2000) break;
+  }
+  MINE = sum;
+}
+
 /* Nothing but the shared memory ties a thread to its group. */
 KERNEL(shared_memory_without_a_barrier) {
   C_ACC_SHARED int slots[64];

@@ -160,10 +160,17 @@ c_acc_prefetch_lines(struct c_acc_prefetch *prefetches) {
     c_acc_first < c_acc_end;                                                                       \
   })
 
-/* The counters of a strided loop must stay consecutive. One that is narrower than an int may wrap
- * and go on, and a floating step rounds to zero, so then each range has a single thread. */
-#define C_ACC_START_COUNTER(name, value, step)                                                     \
-  if (sizeof(value) < sizeof(int) || (__typeof__(step))0.5 != 0)                                   \
+/* A number as it enters the comparison if the counter holds it. */
+#define C_ACC_COMPARED_AS(number, counter, uniform)                                                \
+  ((C_ACC_COMPARED(counter, uniform))(__typeof__(counter))(number))
+
+/* The counters of a strided loop must stay consecutive. One may wrap and go on if it is narrower
+ * than an int, or if it is compared without a sign to a limit near its maximum. A floating step
+ * rounds to zero. In those cases each range has a single thread. */
+#define C_ACC_START_COUNTER(name, value, limit, step)                                              \
+  if (sizeof(value) < sizeof(int) || (__typeof__(step))0.5 != 0 ||                                 \
+      (C_ACC_COMPARED_AS(-1, value, limit) > 0 &&                                                  \
+       C_ACC_COMPARED_AS(-C_ACC_MOST_THREADS, value, limit) < limit))                              \
     c_acc_length = 1, c_acc_end = c_acc_first + 1;                                                 \
   __typeof__(value) name = C_ACC_AT(c_acc_first, value);                                           \
   const int name##_x = c_acc_first
@@ -172,7 +179,7 @@ c_acc_prefetch_lines(struct c_acc_prefetch *prefetches) {
 #define C_ACC_DROP_WRAPPED(counter, uniform)                                                       \
   ({                                                                                               \
     typedef C_ACC_COMPARED(counter, uniform) c_acc_compared;                                       \
-    while ((c_acc_compared)(__typeof__(counter))-1 > 0 &&                                          \
+    while (C_ACC_COMPARED_AS(-1, counter, uniform) > 0 &&                                          \
            (c_acc_compared)C_ACC_AT(c_acc_first, counter) >                                        \
                (c_acc_compared)C_ACC_AT(c_acc_end - 1, counter))                                   \
       ++c_acc_first;                                                                               \

@@ -200,6 +200,7 @@ static void emit_strided_loop(struct emitter emitter, const struct statement *lo
   put_name(output, counter);
   put(output, ",");
   put_variable(output, &at_start);
+  put_between(emitter, ", (", bound.uniform, ")");
   put_between(emitter, ", (", (struct range){step.first + 2, step.end}, "));\nfor (; ");
   put_narrowing(emitter, loop, bound);
   put(output, ";");
