@@ -13,7 +13,7 @@ endif()
 
 # Each of the two gets a hidden copy, with a state of its own.
 file(GLOB sources CONFIGURE_DEPENDS relay/*.c)
-add_library(c_acc_relay OBJECT ${sources})
+add_library(c_acc_relay OBJECT ${sources} ../common/host/thread_limit.c)
 target_link_libraries(c_acc_relay PUBLIC c_bsm c_acc_openmp Threads::Threads ${CMAKE_DL_LIBS} m)
 if(NOT BUILD_SHARED_LIBS) # an archive is sealed as machine code
   set_target_properties(c_acc_relay PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)

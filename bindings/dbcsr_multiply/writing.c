@@ -1,6 +1,7 @@
 #include "writing.h"
 
 #include "common/arithmetic.h"
+#include "common/host/thread_limit.h"
 #include "common/status.h"
 
 #include <inttypes.h>
@@ -69,7 +70,8 @@ static void ask_for_huge_pages(char *data, size_t bytes) {
 static void mirror_lower_blocks(const struct writing *writing, const struct block_list *list) {
   const c_bsm_shape *shape = &list->shape;
   const int64_t bytes = (int64_t)writing->elements * type_bytes(shape->type);
-#pragma omp parallel for schedule(dynamic, 64) if (bytes > PARALLEL_BYTES)
+#pragma omp parallel for schedule(dynamic, 64)                                                     \
+    num_threads(thread_limit_team(bytes > PARALLEL_BYTES))
   for (int64_t i = 0; i < list->count; ++i) {
     if (!list->values[i] || !is_mirrored(writing, list, i)) continue;
     char *spare = writing->spare_blocks + (size_t)omp_get_thread_num() * writing->spare_bytes;

@@ -1,7 +1,7 @@
 add_library(test_child STATIC child.c)
 target_include_directories(test_child PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(test_child SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(test_child PUBLIC ${CMOCKA_LIBRARY})
+target_link_libraries(test_child PUBLIC ${CMOCKA_LIBRARY} Threads::Threads)
 add_library(test_scene STATIC scene.c)
 target_link_libraries(test_scene PUBLIC test_child test_support)
 add_library(test_heap OBJECT heap.c)

@@ -3,6 +3,7 @@
 #include "../support.h"
 
 #include <ftw.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,6 +33,14 @@ void in_child_or_skip(void (*work)(void), const char *reason) {
   const int status = await_child(start_child(work));
   if (status == EXIT_SKIPPED) SKIP(reason);
   assert_int_equal(status, 0);
+}
+
+/* By a stack that cannot be mapped, since the limit on processes does not hold for root. */
+void deny_threads(void) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, (size_t)1 << 60);
+  assert_int_equal(pthread_setattr_default_np(&attributes), 0);
 }
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {

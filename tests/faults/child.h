@@ -16,6 +16,9 @@ void in_child(void (*work)(void));
 /* The same, but a child that exits with EXIT_SKIPPED skips the test for this reason. */
 void in_child_or_skip(void (*work)(void), const char *reason);
 
+/* For a child: it can start no more threads. */
+void deny_threads(void);
+
 /* Ignores a path that does not exist. */
 void remove_tree(const char *path);
 

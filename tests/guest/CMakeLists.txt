@@ -53,6 +53,12 @@ target_link_libraries(guest_denials PRIVATE bsm_support c_acc_common c_acc_commo
 target_compile_definitions(guest_denials PRIVATE BUILT_BACKENDS="${built_backends}"
   LIBXSMM_PATH="${LIBXSMM_LIBRARY}")
 
+if(TARGET c_acc_relay)
+  add_executable(guest_bindings bindings.c ${PROJECT_SOURCE_DIR}/bindings/relay/packing.c)
+  target_link_libraries(guest_bindings PRIVATE c_acc_common c_acc_common_host test_scene)
+  c_acc_add_test(guest.bindings ENVIRONMENT OMP_NUM_THREADS=4 COMMAND guest_bindings)
+endif()
+
 add_executable(guest_frees frees.c)
 target_link_libraries(guest_frees PRIVATE test_heap test_scene)
 

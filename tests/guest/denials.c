@@ -21,14 +21,6 @@ static rlim_t set_limit(int resource, rlim_t value) {
   return limit.rlim_cur;
 }
 
-/* By a stack that cannot be mapped, since the limit on processes does not hold for root. */
-static void deny_threads(void) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, (size_t)1 << 60);
-  assert_int_equal(pthread_setattr_default_np(&attributes), 0);
-}
-
 static void start(const char *backend) {
   setenv("C_ACC_BACKEND", backend, 1);
   OK(c_bsm_init());
