@@ -1,6 +1,5 @@
 #include "reading.h"
 
-#include "common/host/thread_limit.h"
 #include "common/status.h"
 
 #include <stdlib.h>
@@ -72,8 +71,7 @@ static char *stored_values(const struct reading *reading, int64_t block) {
 static int64_t point_at_stored(const struct reading *reading) {
   struct block_list *list = reading->list;
   int64_t bytes = 0;
-  const int team = thread_limit_team(list->count > PARALLEL_BLOCKS);
-#pragma omp parallel for reduction(+ : bytes) num_threads(team)
+#pragma omp parallel for reduction(+ : bytes) num_threads(team_for(list))
   for (int64_t i = 0; i < list->count; ++i) {
     list->values[i] = stored_values(reading, i);
     if (needs_copy(reading, i)) bytes += block_bytes(list, i);
@@ -103,7 +101,7 @@ static c_acc_status point_at_copies(const struct reading *reading, int64_t bytes
     list->values[i] = next;
     next += block_bytes(list, i);
   }
-#pragma omp parallel for num_threads(thread_limit_team(bytes > PARALLEL_BYTES))
+#pragma omp parallel for num_threads(team_for_copy(bytes))
   for (int64_t i = 0; i < list->count; ++i)
     if (needs_copy(reading, i)) copy_block(reading, i);
   return C_ACC_SUCCESS;

@@ -1,7 +1,6 @@
 #include "writing.h"
 
 #include "common/arithmetic.h"
-#include "common/host/thread_limit.h"
 #include "common/status.h"
 
 #include <inttypes.h>
@@ -67,11 +66,13 @@ static void ask_for_huge_pages(char *data, size_t bytes) {
   madvise(data + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
+static int64_t data_bytes(const struct writing *writing, const struct block_list *list) {
+  return (int64_t)writing->elements * type_bytes(list->shape.type);
+}
+
 static void mirror_lower_blocks(const struct writing *writing, const struct block_list *list) {
   const c_bsm_shape *shape = &list->shape;
-  const int64_t bytes = (int64_t)writing->elements * type_bytes(shape->type);
-#pragma omp parallel for schedule(dynamic, 64)                                                     \
-    num_threads(thread_limit_team(bytes > PARALLEL_BYTES))
+#pragma omp parallel for schedule(dynamic, 64) num_threads(team_for_copy(data_bytes(writing, list)))
   for (int64_t i = 0; i < list->count; ++i) {
     if (!list->values[i] || !is_mirrored(writing, list, i)) continue;
     char *spare = writing->spare_blocks + (size_t)omp_get_thread_num() * writing->spare_bytes;
@@ -86,7 +87,7 @@ c_acc_status writing_store(const struct writing *writing, struct download *downl
   const int64_t element_bytes = type_bytes(list->shape.type);
   char *data = c_bsm_dbcsr_rebuild(writing->matrix, writing->blocks, writing->rows,
                                    writing->columns, writing->places, writing->elements);
-  ask_for_huge_pages(data, (size_t)(writing->elements * element_bytes));
+  ask_for_huge_pages(data, (size_t)data_bytes(writing, list));
   for (int64_t i = 0, taken = 0; i < list->count; ++i)
     list->values[i] = data && takes(writing, list, i)
                           ? data + (writing->places[taken++] - 1) * element_bytes

@@ -3,6 +3,7 @@
 #define RELAY_BLOCK_LIST_H
 
 #include "c_bsm.h"
+#include "common/host/thread_limit.h"
 #include "common/type.h"
 
 /* A loop over fewer blocks, or a copy of fewer bytes, is not worth waking the threads for. */
@@ -31,6 +32,13 @@ static inline int64_t block_elements(const struct block_list *list, int64_t bloc
 static inline int64_t block_bytes(const struct block_list *list, int64_t block) {
   return block_elements(list, block) * type_bytes(list->shape.type);
 }
+
+/* The numbers of threads for a loop over a list's blocks, and for a copy. */
+static inline int team_for(const struct block_list *list) {
+  return thread_limit_team(list->count > PARALLEL_BLOCKS);
+}
+
+static inline int team_for_copy(int64_t bytes) { return thread_limit_team(bytes > PARALLEL_BYTES); }
 
 /* Whether a block row or block column has the size 0. */
 bool has_empty_sizes(const c_bsm_shape *shape);

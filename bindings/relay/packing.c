@@ -1,7 +1,6 @@
 #include "packing.h"
 
 #include "common/arithmetic.h"
-#include "common/host/thread_limit.h"
 #include "common/status.h"
 
 #include <string.h>
@@ -45,8 +44,7 @@ static void copy_slice(const struct packing *packing, enum direction direction, 
 static void copy_in_parallel(const struct packing *packing, enum direction direction, char *part,
                              int64_t first, int64_t end) {
   /* Neighbouring slices go to one thread, so that two rarely wait for the same fresh huge page. */
-#pragma omp parallel for schedule(static)                                                          \
-    num_threads(thread_limit_team(end - first > PARALLEL_BYTES))
+#pragma omp parallel for schedule(static) num_threads(team_for_copy(end - first))
   for (int64_t at = first; at < end; at += SLICE_BYTES)
     copy_slice(packing, direction, part + (at - first), at, MIN(end, at + SLICE_BYTES));
 }

@@ -1,7 +1,6 @@
 #include "upload.h"
 
 #include "common/arithmetic.h"
-#include "common/host/thread_limit.h"
 #include "common/status.h"
 #include "packing.h"
 
@@ -18,26 +17,25 @@ struct source {
  * are, as parts of one array that spans them all, if they are whole elements apart. */
 static bool span_blocks(const struct block_list *list, struct source *source) {
   const uintptr_t element_bytes = (uintptr_t)type_bytes(list->shape.type);
-  uintptr_t low = UINTPTR_MAX, high = 0, skew = 0;
-  const int team = thread_limit_team(list->count > PARALLEL_BLOCKS);
-#pragma omp parallel for reduction(min : low) reduction(max : high, skew) num_threads(team)
+  uintptr_t low = UINTPTR_MAX, top = 0, skew = 0;
+#pragma omp parallel for reduction(min : low) reduction(max : top, skew) num_threads(team_for(list))
   for (int64_t i = 0; i < list->count; ++i) {
     const uintptr_t address = (uintptr_t)list->values[i];
     const uintptr_t bytes = (uintptr_t)block_bytes(list, i);
     if (!bytes) continue;
     low = MIN(low, address);
-    high = MAX(high, address + bytes);
+    top = MAX(top, address + bytes);
     skew = MAX(skew, address & (element_bytes - 1));
   }
-  if (!high || skew) return false;
+  if (!top || skew) return false;
   const int shift = __builtin_ctzl(element_bytes);
-#pragma omp parallel for num_threads(team)
+#pragma omp parallel for num_threads(team_for(list))
   for (int64_t i = 0; i < list->count; ++i)
     source->offsets[i] =
         block_elements(list, i) ? (int64_t)(((uintptr_t)list->values[i] - low) >> shift) : 0;
   source->input.offsets = source->offsets;
   source->input.values = (const void *)low;
-  source->input.elements = (int64_t)((high - low) >> shift);
+  source->input.elements = (int64_t)((top - low) >> shift);
   return true;
 }
 
