@@ -6,6 +6,8 @@
 #include "common/host/thread_limit.h"
 #include "common/type.h"
 
+#include <omp.h>
+
 /* A loop over fewer blocks, or a copy of fewer bytes, is not worth waking the threads for. */
 enum { PARALLEL_BLOCKS = 1 << 12, PARALLEL_BYTES = 256 << 10 };
 
@@ -35,10 +37,12 @@ static inline int64_t block_bytes(const struct block_list *list, int64_t block) 
 
 /* The numbers of threads for a loop over a list's blocks, and for a copy. */
 static inline int team_for(const struct block_list *list) {
-  return thread_limit_team(list->count > PARALLEL_BLOCKS);
+  return list->count > PARALLEL_BLOCKS ? thread_limit_allows(omp_get_max_threads()) : 1;
 }
 
-static inline int team_for_copy(int64_t bytes) { return thread_limit_team(bytes > PARALLEL_BYTES); }
+static inline int team_for_copy(int64_t bytes) {
+  return bytes > PARALLEL_BYTES ? thread_limit_allows(omp_get_max_threads()) : 1;
+}
 
 /* Whether a block row or block column has the size 0. */
 bool has_empty_sizes(const c_bsm_shape *shape);

@@ -4,11 +4,7 @@
 #include "common/arithmetic.h"
 #include "common/thread_trial.h"
 
-#ifdef _OPENMP
-#  include <omp.h>
-#else
-static int omp_get_max_threads(void) { return 1; }
-#endif
+#include <stdbool.h>
 
 /* A thread counts against a limit for a moment after it has ended, and OpenMP ends and starts
  * threads whenever the size of a team changes. */
@@ -24,8 +20,4 @@ int thread_limit_allows(int wanted) {
     if (was_denied) c_acc_log(1, "the system allows %d of %d threads", helpers + 1, wanted);
   }
   return MIN(wanted, helpers + 1);
-}
-
-int thread_limit_team(bool is_long) {
-  return is_long ? thread_limit_allows(omp_get_max_threads()) : 1;
 }
